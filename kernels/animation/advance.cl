@@ -72,16 +72,43 @@ INLINE float advance_layer(const global Skeleton *skeleton, const global BakedCl
     return is_set && wrapped ? SEAM_BLEND_TIME : -1;
 }
 
+// Returns whether a loop with a seam has wrapped, other than in the locomotion slot's own cursors, where advance_layer
+// looks. A clip may have moved between that slot and the side.
+CPU_OUTLINE bool advance_side(const global Skeleton *skeleton, const global BakedClip *clips, const global float *times,
+                              const global PoseControl *control, global Playback *playback) {
+    const global LayerSlot *own = &control->slots[LOCOMOTION_LAYER], *side = &control->side;
+    const global Source *gait = &playback->now[LOCOMOTION_LAYER];
+    global Source *now = &playback->now[SIDE_SOURCE], *before = &playback->before[SIDE_SOURCE];
+    *before = *now;
+    bool is_set = own->flags & SLOT_HAS_SIDE && gait->weight > 0 && !(gait->flags & SOURCE_ADDITIVE), wrapped = false;
+    for (uint i = 0; i < 2; i++) {
+        SlotClip none = {NO_INDEX, 0, 0};
+        Cursor cursor = now->cursors[i] = find_keys(skeleton, clips, times, is_set ? side->clips[i] : none);
+        is_set &= cursor.clip != NO_INDEX;
+        wrapped |= crossed_seam(clips, cursor, side->clips[i].rate, &playback->before[LOCOMOTION_LAYER]);
+        wrapped |= before->weight > 0 && (crossed_seam(clips, cursor, side->clips[i].rate, before) ||
+                                          crossed_seam(clips, gait->cursors[i], own->clips[i].rate, before));
+    }
+    now->mix = is_set ? saturate_weight(side->mix) : 0;
+    now->weight = is_set ? saturate_weight(side->weight) : 0;
+    return wrapped;
+}
+
 // Sets an unchanged layer's `before` to `now` rewound by dt, so that it adds nothing to another layer's fade offset.
 INLINE void rewind_unchanged_layers(global Playback *playback, float dt) {
-    for (uint layer = 0; layer < LAYER_COUNT; layer++) {
-        if (!(playback->changed_layers >> layer & 1)) {
-            global Source *before = &playback->before[layer];
-            *before = playback->now[layer];
+    for (uint i = 0; i < SOURCE_COUNT; i++) {
+        if (!(playback->changed_layers >> (i == SIDE_SOURCE ? LOCOMOTION_LAYER : i) & 1)) {
+            global Source *before = &playback->before[i];
+            *before = playback->now[i];
             before->cursors[0].alpha -= before->cursors[0].speed * dt;
             before->cursors[1].alpha -= before->cursors[1].speed * dt;
         }
     }
+}
+
+INLINE bool has_side(const global PoseControl *control, const global Playback *playback) {
+    return control->slots[LOCOMOTION_LAYER].flags & SLOT_HAS_SIDE || playback->now[SIDE_SOURCE].weight > 0 ||
+           playback->before[SIDE_SOURCE].weight > 0;
 }
 
 INLINE void advance_playback(const global Skeleton *skeleton, const global BakedClip *all_clips,
@@ -92,6 +119,10 @@ INLINE void advance_playback(const global Skeleton *skeleton, const global Baked
     for (uint layer = 0; layer < LAYER_COUNT; layer++) {
         float blend_time = advance_layer(skeleton, all_clips + skeleton->first_clip, times, &control->slots[layer],
                                          &playback->now[layer], &playback->before[layer]);
+        if (layer == LOCOMOTION_LAYER && has_side(control, playback) &&
+            advance_side(skeleton, all_clips + skeleton->first_clip, times, control, playback) && blend_time < 0) {
+            blend_time = SEAM_BLEND_TIME;
+        }
         playback->blend_times[layer] = blend_time;
         if (blend_time >= 0 && playback->has_played) {
             changed_layers |= 1U << layer;

@@ -1,17 +1,25 @@
 // The pose kernels: advance, blend, adjust and compose. A CPU runs all four steps in one kernel, and a GPU in four.
 #include "kernels/animation/advance.cl"
+#include "kernels/animation/aim.cl"
 #include "kernels/animation/blend.cl"
 #include "kernels/animation/look_at.cl"
 #include "kernels/animation/model_space.cl"
 #include "kernels/animation/morph.cl"
+#include "kernels/animation/warp.cl"
 
-// Applies model-space actions and look-at to an instance's local matrices.
+// Applies model-space actions, warping, aiming and look-at to an instance's local matrices.
 INLINE void adjust_pose(const global Skeleton *skeleton, const global uint *parents, const global Real *baked,
                         const global Placement *placement, const global PoseControl *control, global Playback *playback,
                         global Matrix *locals, float dt) {
     float3 chest_rotation = vload3(0, playback->chest_rotation);
     if (skeleton->chest != NO_INDEX && (has_model_space_action(playback) || dot(chest_rotation, chest_rotation) > 0)) {
         hold_chest(skeleton, parents, baked, playback, locals, dt);
+    }
+    if (control->flags & POSE_WARPS) {
+        warp_orientation(skeleton, parents, control->warp, locals);
+    }
+    if (skeleton->trunk.top != NO_INDEX && is_aiming(control, &playback->aim)) {
+        aim_upper_body(skeleton, parents, placement, control, &playback->aim, locals, dt);
     }
     if (skeleton->head != NO_INDEX && (wants_aim(control) || playback->look_yaw != 0 || playback->look_pitch != 0)) {
         look_at_target(skeleton, parents, placement, control, playback, locals, dt);
@@ -58,7 +66,7 @@ KERNEL pose_instances(const global uint *halt, uint count, float dt, const globa
         global Matrix *bones = worlds + instance.first_bone;
         // Prefetch the next instance: a crowd's state is far larger than the caches.
         prefetch_range(playbacks + i + 1, sizeof(Playback));
-        prefetch_range(controls + i + 1, sizeof(PoseControl));
+        prefetch_range(controls + i + 1, __builtin_offsetof(PoseControl, side));
         fetch_early(placements + i + 1);
         advance_playback(skeleton, clips, times, &controls[i], &playbacks[i], dt);
         global Real *instance_fades = fades + (size_t)instance.first_group * FADE_ROWS;

@@ -4,8 +4,6 @@
 #include "kernels/animation/fade.cl"
 #include "kernels/animation/hierarchy.cl"
 
-#define ACTION_LAYER 2
-
 // One node's local rotation and scale, as this source alone would pose it.
 INLINE Matrix sample_node(const global Skeleton *skeleton, const global Real *baked, const global Source *source,
                           uint node) {

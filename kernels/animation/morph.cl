@@ -39,9 +39,11 @@ OUTLINE float sample_morph(const MorphSource *from, const global Source *sources
     for (uint layer = LAYER_COUNT; layer-- > 0;) {
         const global Source *source = sources + layer;
         float share = take_morph_share(from->morph, sources, layer, &uncovered);
-        for (uint i = 0; i < 2; i++) {
-            float part = share * (i == 0 ? 1 - source->mix : source->mix);
-            sum += part > 0 ? part * sample_cursor(from, &source->cursors[i], ahead) : 0;
+        float side = side_share(sources, layer);
+        for (uint i = 0; i < (side > 0 ? 4 : 2); i++) {
+            const global Source *pair = i < 2 ? source : sources + SIDE_SOURCE;
+            float part = share * (i < 2 ? 1 - side : side) * (i % 2 == 0 ? 1 - pair->mix : pair->mix);
+            sum += part > 0 ? part * sample_cursor(from, &pair->cursors[i % 2], ahead) : 0;
         }
     }
     return sum + uncovered * from->morph->rest;

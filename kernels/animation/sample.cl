@@ -75,6 +75,17 @@ INLINE BonePose accumulate_source(BonePose sum, BoneGroup bones, const global So
     return sum;
 }
 
+// The share of a layer that its side clips take.
+INLINE float side_share(const global Source *sources, int layer) {
+    return layer == LOCOMOTION_LAYER ? sources[SIDE_SOURCE].weight : 0;
+}
+
+// Out of line, since few characters strafe.
+CPU_OUTLINE BonePose accumulate_side(BonePose sum, BoneGroup bones, const global Source *sources, float ahead,
+                                     Real share) {
+    return accumulate_source(sum, bones, &sources[SIDE_SOURCE], ahead, share);
+}
+
 // Applies the additive layers. Their keys are a translation, a rotation in the bone's space and a scale factor.
 CPU_OUTLINE BonePose apply_additive_layers(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
@@ -104,7 +115,11 @@ INLINE BonePose sample_layers(BoneGroup bones, const global Source *sources, flo
         } else if (sources[layer].weight > 0) {
             Real share = take_share(bones, sources, layer, &uncovered);
             if (any_lane(share > 0.0f)) {
-                sum = accumulate_source(sum, bones, &sources[layer], ahead, share);
+                float side = side_share(sources, layer);
+                sum = accumulate_source(sum, bones, &sources[layer], ahead, share * (1 - side));
+                if (side > 0) {
+                    sum = accumulate_side(sum, bones, sources, ahead, share * side);
+                }
             }
         }
     }

@@ -18,6 +18,21 @@
 // Source.flags has this besides the SLOT_ flags.
 #define SOURCE_ADDITIVE 256U
 
+#define LOCOMOTION_LAYER 1
+#define ACTION_LAYER 2
+// A list of sources has one for each layer, and then the locomotion layer's side clips.
+#define SIDE_SOURCE LAYER_COUNT
+#define SOURCE_COUNT (LAYER_COUNT + 1)
+
+// The bones that warping and aiming turn. Any may be NO_INDEX.
+typedef struct Trunk {
+    uint32_t top, spine_count;   // the spine is `top` and its ancestors, so many bones in all
+    uint32_t neck, arms[2];      // descendants of `top`
+    uint32_t thighs[4], feet[4]; // only those feet that are not descendants of their thighs
+    float forward[3];            // in the space of `top`
+    float nearest_target;        // from `top`, in the model's units: a nearer one is taken to be this far
+} Trunk;
+
 // Indices into the baked table count lane groups, not floats.
 typedef struct Skeleton {
     uint32_t node_count, group_count;
@@ -28,6 +43,7 @@ typedef struct Skeleton {
     uint32_t chest;                     // the bone that a model-space action holds, or NO_INDEX
     float up[3], forward[3];            // in model space
     float gaze[3];                      // forward, in the head's own space
+    Trunk trunk;
 } Skeleton;
 
 typedef struct BakedClip {
@@ -56,9 +72,26 @@ typedef struct Source {
     uint32_t start, flags;
 } Source;
 
+// A value that follows its goal at a limited speed and acceleration.
+typedef struct Pursuit {
+    float value[3], velocity[3];
+} Pursuit;
+
+// Each part follows its goal at a limited rate, so that no change of target or weapon is a pop.
+typedef struct AimState {
+    float weight;        // from 0 to 1
+    float goal[3];       // the target's yaw and pitch, and Trunk.nearest_target over its distance
+    Pursuit angles;      // of that goal
+    Pursuit bias;        // by which the pose misses straight ahead: a yaw, a pitch of the spine and one of the arms
+    float correction[3]; // the pivot's rotation, as an MRP
+    float hold;          // from 0 to 1: how far the pivot points the ray
+    uint32_t pivot, ray_bone;
+    float ray_origin[3], ray_direction[3]; // in that bone's own space
+} AimState;
+
 // An instance's state between ticks, apart from its bones' fades. It starts zeroed.
 typedef struct Playback {
-    Source now[LAYER_COUNT], before[LAYER_COUNT];
+    Source now[SOURCE_COUNT], before[SOURCE_COUNT];
     float blend_times[LAYER_COUNT];
     uint32_t changed_layers; // a bit for each layer that starts a fade on this tick
     uint32_t has_played;
@@ -68,6 +101,7 @@ typedef struct Playback {
     // The rotation that a model-space action adds to the chest, and its fading offset, as MRPs (see matrix.cl).
     float chest_rotation[3], chest_offset[3];
     float chest_fade_left, chest_fade_time;
+    AimState aim;
 } Playback;
 
 typedef struct MorphFade {

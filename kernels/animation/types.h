@@ -15,12 +15,16 @@
 #define SLOT_WHOLE_BODY 4U
 // On the action layer: the chest keeps the clip's model-space rotation, however the hips sway.
 #define SLOT_MODEL_SPACE 8U
+// On the locomotion layer: PoseControl.side is mixed in.
+#define SLOT_HAS_SIDE 128U
 
 // PoseControl.flags: passes that run after the layers. Each blends in and out by itself.
 #define POSE_FOOT_IK 1U
 #define POSE_LOCKS_FEET 2U // with foot IK: a planted foot is locked to the ground
 #define POSE_HAND_IK 4U
 #define POSE_RAGDOLL 8U
+#define POSE_WARPS 64U        // PoseControl.warp is set. It does not blend by itself
+#define POSE_AIMS 128U        // PoseControl.aim is set
 #define POSE_BUSY_ARM 0x1000U // shifted left by an arm's index: it holds something, and so rests on no wall
 
 // An instance's model-to-world transform: stretch, scale, rotate and then translate.
@@ -48,10 +52,40 @@ typedef struct LayerSlot {
     uint32_t start; // incremented at each start, so that restarting the same clip also fades
 } LayerSlot;
 
+// Orientation warping, in radians towards the character's left. The spine turns the chest back to the front.
+typedef struct Warp {
+    float hips;
+    float legs;  // beyond the hips' turn
+    float chest; // beyond the front, for a clip that has it elsewhere
+} Warp;
+
+// A ray from a bone's origin, in metres along the axes of its matrix_rotation. A zero direction is no ray.
+typedef struct Pointer {
+    uint32_t bone;
+    float origin[3], direction[3];
+} Pointer;
+
+typedef enum AimMode {
+    AIM_POSE,   // whatever the pose sends straight ahead goes to the target
+    AIM_CHEST,  // the chest faces it
+    AIM_WEAPON, // the weapon points at it
+} AimMode;
+
+typedef struct AimControl {
+    float target[3]; // in world space
+    uint32_t mode;   // AimMode
+    Pointer weapon;
+    uint32_t pivot; // the weapon's bone or an ancestor, which takes whatever turn the trunk leaves
+} AimControl;
+
 typedef struct PoseControl {
     LayerSlot slots[LAYER_COUNT];
     float look_target[3]; // in world space
     uint32_t flags;
+    // Each of these is read only while its flag is set.
+    LayerSlot side; // two more clips for a gait, which take the share `weight` of its layer
+    Warp warp;
+    AimControl aim;
 } PoseControl;
 
 // Each instance with IK has consecutive probes: first for the ground under its feet, then for walls near its hands.

@@ -103,6 +103,8 @@ bool append_rows(Animator *animator, const Skeleton *skeleton, const void *recor
 bool skeleton_append_clip(Animator *animator, HostSkeleton *skeleton, const Model *model, const ClipDef *def);
 bool skeleton_publish(Animator *animator, HostSkeleton *skeleton, uint32_t index);
 bool skeleton_append_limbs(Animator *animator, HostSkeleton *skeleton, const SkeletonDef *def);
+// Fills in the trunk of a skeleton whose limbs have been checked.
+bool skeleton_find_trunk(const SkeletonDef *def, Skeleton *skeleton);
 // Returns the skeleton for vacant instances of this size, or NO_INDEX on failure.
 uint32_t skeleton_blank(Animator *animator, uint32_t node_count);
 // Gives the rows of the clips from `count` on back to the tables.

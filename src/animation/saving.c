@@ -57,7 +57,7 @@ static void transfer_block(const Transfer *transfer, void *data, size_t size) {
 
 // A cursor's keys are saved relative to its clip's first key.
 static void rebase_cursors(Playback *playback, const HostSkeleton *skeleton, bool to_table) {
-    for (int i = 0; i < 2 * LAYER_COUNT; i++) {
+    for (int i = 0; i < 2 * SOURCE_COUNT; i++) {
         Cursor *cursor = &playback->now[i / 2].cursors[i % 2];
         uint32_t first = cursor->clip < skeleton->clips.count ? skeleton->clips.items[cursor->clip].keys : 0;
         cursor->key += to_table ? first : -first;
@@ -68,7 +68,7 @@ static void rebase_cursors(Playback *playback, const HostSkeleton *skeleton, boo
 // Only the cursors' keys are indices that the kernels follow. `before` is overwritten before it is read.
 static bool playback_check(const Animator *animator, const Playback *playback, const HostSkeleton *skeleton) {
     uint64_t key_size = (uint64_t)KEY_ROWS * skeleton->shared.group_count;
-    for (const Source *source = playback->now; source < playback->now + LAYER_COUNT; source++) {
+    for (const Source *source = playback->now; source < playback->now + SOURCE_COUNT; source++) {
         for (const Cursor *cursor = source->cursors; cursor < source->cursors + 2; cursor++) {
             if (MAX(cursor->key, cursor->next_key) + key_size > animator->baked.count ||
                 !rows_check("a cursor", cursor, 1, sizeof *cursor, (WordRule[]){ANY_BITS(Cursor, clip), {0}})) {

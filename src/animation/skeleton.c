@@ -123,7 +123,7 @@ static bool build_skeleton(Animator *animator, const SkeletonDef *def, HostSkele
         ok = skeleton_append_clip(animator, host, model, &def->clips[i]);
     }
     skeleton->chest = ok ? choose_chest(def, skeleton) : NO_INDEX;
-    return ok && skeleton_append_limbs(animator, host, def);
+    return ok && skeleton_append_limbs(animator, host, def) && skeleton_find_trunk(def, skeleton);
 }
 
 uint32_t animator_add_skeleton(Animator *animator, const SkeletonDef *def) {

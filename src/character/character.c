@@ -10,7 +10,8 @@
 #define TURN_LAG 0.012F // s: the time constant with which the skeleton follows the heading
 
 bool character_set_input(Character *character, const keel_input *input) {
-    if (!vector_check("move", input->move) || !vector_check("look_at", input->look_at)) {
+    if (!vector_check("move", input->move) || !vector_check("look_at", input->look_at) ||
+        !vector_check("face", input->face) || !vector_check("aim_at", input->aim_at)) {
         return false;
     }
     if ((unsigned)input->gait > KEEL_RUN) {
@@ -25,6 +26,9 @@ bool character_set_input(Character *character, const keel_input *input) {
     controls->action_pressed |= input->action && (!controls->action_held || action != controls->action);
     vec3_store(controls->move, vec3_from_keel(input->move));
     vec3_store(controls->look_at, vec3_from_keel(input->look_at));
+    vec3_store(controls->face, vec3_from_keel(input->face));
+    vec3_store(controls->aim_at, vec3_from_keel(input->aim_at));
+    controls->aiming = input->aiming != 0;
     controls->gait = input->gait;
     controls->action = action;
     controls->looking = input->looking != 0;
@@ -44,7 +48,10 @@ keel_input character_input(const Character *character) {
                         .look_at = keel_vec3_load(controls->look_at),
                         .action =
                             controls->action_held ? rig_action_name(&character->asset->rig, controls->action) : NULL,
-                        .crouch = controls->crouch_held};
+                        .crouch = controls->crouch_held,
+                        .face = keel_vec3_load(controls->face),
+                        .aiming = controls->aiming,
+                        .aim_at = keel_vec3_load(controls->aim_at)};
 }
 
 void character_flinch(Character *character) {
@@ -76,6 +83,11 @@ static LocomotionOutput run_builtin_locomotion(Character *character, const Chara
     for (size_t i = 0; i < COUNT_OF(vectors); i++) {
         character_to_local(character, in_world[i], vectors[i]);
         vectors[i][2] = environment->is_2d ? 0 : vectors[i][2];
+    }
+    if (facing_is_set(controls)) {
+        character_to_local(character, controls->face, input.face);
+        facing_local_aim(character, input.aim);
+        input.is_aiming = controls->aiming;
     }
     return locomotion_step(&character->pending.locomotion, &character->controller, &input, &character->last.state,
                            &character->last.feedback);
@@ -228,6 +240,9 @@ static LayerOutput animate(Character *character, const CharacterEnvironment *env
     memcpy(facts.look_target, controls->look_at, sizeof facts.look_target);
     describe_action_controls(character, &facts);
     describe_own_states(character, &facts);
+    if (facing_is_set(controls) || character->pending.layers.steering.is_on) {
+        facts.facing = facing_describe(character, environment, wanted);
+    }
     return layers_step(&character->pending.layers, &setup, &facts, control);
 }
 

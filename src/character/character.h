@@ -11,8 +11,8 @@
 
 // The input that is in force.
 typedef struct CharacterControls {
-    float move[3], look_at[3];
-    uint32_t gait, looking, action;
+    float move[3], look_at[3], face[3], aim_at[3];
+    uint32_t gait, looking, aiming, action;
     uint32_t jump_held, action_held, crouch_held;
     uint32_t jump_pressed, action_pressed; // since the last tick, however briefly
     float kick[3], jostle[3];              // m/s in the world since the last tick: from impulses, and from characters
@@ -92,6 +92,7 @@ typedef struct CharacterEnvironment {
     keel_vec3 flow;                      // of the water that it is in
     const RootMotionTracks *root_tracks; // of its skeleton, or NULL
     uint64_t id_mask;
+    const struct SkeletonSystem *skeletons;
 } CharacterEnvironment;
 
 // character_shape.c. Call this after a change to the controller or the scale. `world_up` has length 1.
@@ -113,6 +114,15 @@ LayerOutput character_decide(Character *character, const CharacterEnvironment *e
                              PoseControl *control);
 void character_conclude(Character *character, const MoverRecord *record);
 keel_character_state character_state(const Character *character);
+
+// facing.c
+static inline bool facing_is_set(const CharacterControls *controls) {
+    return controls->aiming || controls->face[0] != 0 || controls->face[1] != 0 || controls->face[2] != 0;
+}
+// From the feet to the target, in the local frame.
+void facing_local_aim(const Character *character, float aim[3]);
+LayerFacing facing_describe(const Character *character, const CharacterEnvironment *environment,
+                            const LocomotionOutput *wanted);
 
 // Rotate a vector between world space and the local frame.
 keel_vec3 character_to_world(const Character *character, const float local[3]);

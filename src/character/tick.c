@@ -15,7 +15,8 @@ static CharacterEnvironment environment_of(const CharacterSystem *system, const 
         system->is_2d,
         water ? physics_body_def(system->physics, water)->water_flow : (keel_vec3){0},
         character->asset->model ? animator_root_tracks(system->skeletons->animator, character->asset->skeleton) : NULL,
-        id_mask};
+        id_mask,
+        system->skeletons};
 }
 
 static bool has_resized(const Character *character) {

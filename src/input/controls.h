@@ -6,7 +6,7 @@
 typedef struct Controls {
     float right, forward; // each from -1 to 1; camera_move turns them into a world direction
     keel_gait gait;
-    bool jump, crouch, look, rewind;
+    bool jump, crouch, look, strafe, aim, rewind;
     const char *action;                // the held action that was pressed last, or NULL; the map owns the name
     bool jump_pressed, action_pressed; // a new press, even if the button was also down at the last poll
     bool restart, debug, recenter;     // true once for each press

@@ -71,6 +71,8 @@ static void add_player(HintList *list, HintScene scene) {
         add(list, list->map->bindings[i].name, i);
     }
     add(list, "look", CONTROL_LOOK);
+    add(list, "strafe", CONTROL_STRAFE);
+    add(list, "aim", CONTROL_AIM);
 }
 
 static void add_camera(HintList *list, HintScene scene) {

@@ -11,9 +11,9 @@
 enum { FORMAT = 1 };
 
 static const char *const CONTROL_NAMES[FIRST_ACTION] = {
-    "forward",    "left",        "back",     "right",      "jump",  "run",        "walk",     "crouch",  "look",
-    "orbit_left", "orbit_right", "orbit_up", "orbit_down", "drag",  "mouse_look", "recenter", "zoom_in", "zoom_out",
-    "debug",      "restart",     "rewind",   "pause",      "stats", "help",       "quit"};
+    "forward", "left",     "back",       "right",       "jump",     "run",        "walk",  "crouch",     "look",
+    "strafe",  "aim",      "orbit_left", "orbit_right", "orbit_up", "orbit_down", "drag",  "mouse_look", "recenter",
+    "zoom_in", "zoom_out", "debug",      "restart",     "rewind",   "pause",      "stats", "help",       "quit"};
 
 static Binding *find_binding(InputMap *map, const char *name, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
@@ -87,7 +87,8 @@ static bool read_actions(const JsonValue *object, void *map) {
 }
 
 static bool read_toggle(const JsonValue *value, void *map) {
-    static const Control holdable[] = {CONTROL_FORWARD, CONTROL_RUN, CONTROL_WALK, CONTROL_CROUCH, CONTROL_LOOK};
+    static const Control holdable[] = {CONTROL_FORWARD, CONTROL_RUN,    CONTROL_WALK, CONTROL_CROUCH,
+                                       CONTROL_LOOK,    CONTROL_STRAFE, CONTROL_AIM};
     const char *names[COUNT_OF(holdable) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(holdable); i++) {
         names[i] = CONTROL_NAMES[holdable[i]];

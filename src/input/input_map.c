@@ -176,6 +176,8 @@ Controls input_map_apply(const InputMap *map, const RawInput *input, InputMapSta
         .jump_pressed = read[CONTROL_JUMP].is_pressed,
         .crouch = read[CONTROL_CROUCH].is_down,
         .look = read[CONTROL_LOOK].is_down,
+        .strafe = read[CONTROL_STRAFE].is_down,
+        .aim = read[CONTROL_AIM].is_down,
         .restart = read[CONTROL_RESTART].is_pressed,
         .rewind = read[CONTROL_REWIND].is_down,
         .pause = read[CONTROL_PAUSE].is_pressed,

@@ -71,6 +71,18 @@ static bool read_look_at(const JsonValue *value, void *out) {
     return !input->looking || scene_read_vector(value, &input->look_at);
 }
 
+static bool read_face(const JsonValue *value, void *out) {
+    *(keel_vec3 *)out = (keel_vec3){0};
+    return json_kind(value) == JSON_NULL || scene_read_move(value, out);
+}
+
+static bool read_aim_at(const JsonValue *value, void *out) {
+    keel_input *input = out;
+    input->aiming = json_kind(value) != JSON_NULL;
+    input->aim_at = (keel_vec3){0};
+    return !input->aiming || scene_read_vector(value, &input->aim_at);
+}
+
 static const JsonField input_fields[] = {
     {"at", scene_read_time, offsetof(SceneInput, at), .required = true},
     {"move", scene_read_move, .offset = offsetof(SceneInput, input.move)},
@@ -86,6 +98,8 @@ static const JsonField input_fields[] = {
     {"idle_state", .read = read_cue},
     {"locomotion_state", .read = read_cue},
     {"look_at", read_look_at, .offset = offsetof(SceneInput, input)},
+    {"face", read_face, .offset = offsetof(SceneInput, input.face)},
+    {"aim_at", read_aim_at, .offset = offsetof(SceneInput, input)},
     // read_deeds reads the rest.
     {"attach", .read = NULL},
     {"take", .read = NULL},
@@ -112,7 +126,8 @@ static int compare_entries(const void *left, const void *right) {
 static bool apply_entry(const JsonValue *value, SceneInput *state) {
     memset(state->cues, 0, sizeof state->cues);
     return json_fields(value, input_fields, state) &&
-           ((vector_check("move", state->input.move) && vector_check("look_at", state->input.look_at)) ||
+           ((vector_check("move", state->input.move) && vector_check("look_at", state->input.look_at) &&
+             vector_check("face", state->input.face) && vector_check("aim_at", state->input.aim_at)) ||
             json_blame(value));
 }
 

@@ -20,6 +20,8 @@ static const Container container = {"KEELPLAY", "recording", 2, checksum};
 typedef struct SavedInput {
     keel_vec3 move, look_at;
     uint8_t gait, jump, looking, crouch;
+    keel_vec3 face, aim_at; // older recordings end before these
+    uint32_t aiming;
 } SavedInput;
 
 static void put_entry(ByteWriter *writer, const RecordingEntry *entry) {
@@ -32,7 +34,8 @@ static void put_entry(ByteWriter *writer, const RecordingEntry *entry) {
         return;
     }
     SavedInput saved = {input->move,      input->look_at,      (uint8_t)input->gait,
-                        input->jump != 0, input->looking != 0, input->crouch != 0};
+                        input->jump != 0, input->looking != 0, input->crouch != 0,
+                        input->face,      input->aim_at,       input->aiming != 0};
     bytes_put_block(writer, &saved, sizeof saved);
     bytes_put_text(writer, stored_input_get(&entry->held_input).action);
 }
@@ -98,7 +101,10 @@ static bool get_entry(ByteReader *reader, RecordingEntry *entry) {
                                                         .looking = saved.looking,
                                                         .look_at = saved.look_at,
                                                         .action = bytes_get_text(reader),
-                                                        .crouch = saved.crouch});
+                                                        .crouch = saved.crouch,
+                                                        .face = saved.face,
+                                                        .aiming = saved.aiming,
+                                                        .aim_at = saved.aim_at});
     return kind == ENTRY_INPUT || FAIL("its kind, %u, is unknown", kind);
 }
 

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static const float kill_depth = 20; // m below the lowest point of the scene, where the level restarts
+static const float kill_depth = 20;   // m below the lowest point of the scene, where the level restarts
+static const float aim_distance = 30; // m
 // Multiples of real time; the acceleration is per second.
 static const double first_rewind_speed = 1, top_rewind_speed = 3, rewind_acceleration = 1.5;
 
@@ -240,6 +241,22 @@ bool active_level_update(ActiveLevel *active, const ActiveLevelOptions *options)
     return true;
 }
 
+// A side view has no direction to offer, so the player keeps its own, and the forward and back controls tilt the aim.
+static void face_and_aim(const ActiveLevel *active, const Controls *controls, keel_input *input) {
+    const SnapshotCharacter *player = snapshot_player(active->interpolated.current);
+    input->aiming = controls->aim;
+    if (!active->camera.is_side) {
+        input->face = camera_direction(&active->camera);
+        input->aim_at = controls->aim ? camera_look_point(&active->camera) : (keel_vec3){0};
+    } else if (player) {
+        keel_vec3 at = player->state.position;
+        input->face.x = player->state.heading < 0 ? -1 : 1;
+        keel_vec3 ahead = {at.x + aim_distance * input->face.x,
+                           at.y + player->height + aim_distance * controls->forward, 0};
+        input->aim_at = controls->aim ? ahead : (keel_vec3){0};
+    }
+}
+
 keel_input active_level_input(const ActiveLevel *active, const Controls *controls) {
     keel_input input = KEEL_INPUT_DEFAULTS;
     input.move = camera_move(&active->camera, controls);
@@ -249,6 +266,9 @@ keel_input active_level_input(const ActiveLevel *active, const Controls *control
     input.crouch = controls->crouch;
     input.looking = controls->look;
     input.look_at = controls->look ? camera_look_point(&active->camera) : (keel_vec3){0};
+    if (controls->strafe || controls->aim) {
+        face_and_aim(active, controls, &input);
+    }
     return input;
 }
 
@@ -259,8 +279,8 @@ static bool same_vector(keel_vec3 a, keel_vec3 b) {
 static bool same_input(const StoredInput *first, const StoredInput *second) {
     const keel_input *a = &first->input, *b = &second->input;
     return same_vector(a->move, b->move) && a->gait == b->gait && a->jump == b->jump && a->crouch == b->crouch &&
-           a->looking == b->looking && same_vector(a->look_at, b->look_at) &&
-           strcmp(first->action, second->action) == 0;
+           a->looking == b->looking && same_vector(a->look_at, b->look_at) && same_vector(a->face, b->face) &&
+           a->aiming == b->aiming && same_vector(a->aim_at, b->aim_at) && strcmp(first->action, second->action) == 0;
 }
 
 // Only changes are sent, so a scene's scripted input applies until a key is pressed.

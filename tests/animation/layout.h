@@ -28,6 +28,7 @@
     SIZE(Playback) FIELD(Playback, now) FIELD(Playback, before) FIELD(Playback, blend_times) \
     FIELD(Playback, changed_layers) FIELD(Playback, has_played) FIELD(Playback, is_fading) FIELD(Playback, fade_left) \
     FIELD(Playback, look_yaw) FIELD(Playback, look_pitch) FIELD(Playback, chest_rotation) FIELD(Playback, chest_fade_time) \
+    FIELD(Playback, aim) FIELD(Skeleton, trunk) FIELD(PoseControl, side) FIELD(PoseControl, aim) \
     SIZE(Limb) FIELD(Limb, soles) FIELD(Limb, contacts) SIZE(LimbSet) FIELD(LimbSet, first_limb_bone) \
     SIZE(IkState) FIELD(IkState, position) FIELD(IkState, hands) \
     SIZE(Ragdoll) FIELD(Ragdoll, has_played) SIZE(RagdollBone) FIELD(RagdollBone, frame)

@@ -20,6 +20,29 @@ static inline void randomise_surroundings(LayerInput *input, uint64_t *seed) {
     input->get_up = pick == 32 ? GET_UP_FROM_FRONT : pick == 33 ? GET_UP_FROM_BACK : GET_UP_NONE;
 }
 
+// Directions jump, sweep and reverse.
+static inline void randomise_facing(LayerInput *input, uint32_t interval, uint64_t *seed) {
+    LayerFacing *facing = &input->facing;
+    uint32_t pick = random_next(seed);
+    facing->travel_angle = remainderf(facing->travel_angle + 4 * input->dt, 2 * (float)M_PI);
+    switch (random_next(seed) % (8 * interval)) {
+    case 0:
+        facing->is_set = pick % 4;
+        facing->aims = pick % 4 > 1;
+        break;
+    case 1:
+    case 2:
+        facing->travel_angle = pick % 2 ? random_between(seed, -3.2f, 3.2f) : facing->travel_angle + (float)M_PI;
+        break;
+    case 3:
+        facing->aim_angle = random_between(seed, -3.2f, 3.2f);
+        facing->aim_target[pick % 3] = random_between(seed, -3, 3);
+        break;
+    default:
+        break;
+    }
+}
+
 // Changes a control about every `interval` ticks. Speeds jump, as they do at walls and steps.
 static inline void randomise_input(LayerInput *input, uint32_t interval, uint64_t *seed) {
     input->jumped = input->action_pressed = false;

@@ -14,7 +14,7 @@ static const uint32_t intervals[] = {3, 10, 30, 60, 100, 150, 250, 400};
 typedef struct Player {
     Layers layers;
     LayerInput input;
-    uint64_t seed;
+    uint64_t seed, facing_seed;
 } Player;
 
 static void check_for_pops(Device *device, const Model *model, const char *name) {
@@ -25,7 +25,8 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
     uint32_t skeleton = animator_add_rig(harness.animator, model, &rig);
     Player players[2 * COUNT_OF(intervals)];
     for (uint32_t i = 0; i < COUNT_OF(players); i++) {
-        players[i] = (Player){.input = {.dt = 0.001f, .grounded = true, .wants_to_move = true}, .seed = i + 1};
+        players[i] = (Player){
+            .input = {.dt = 0.001f, .grounded = true, .wants_to_move = true}, .seed = i + 1, .facing_seed = i + 100};
         harness_add(&harness, skeleton);
         harness.placements.items[i].scale = setup.scale;
         memcpy(harness.placements.items[i].rotation, rig.rotation, sizeof rig.rotation);
@@ -35,7 +36,16 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
     for (int tick = 0; tick < TICKS; tick++) {
         for (uint32_t i = 0; i < COUNT_OF(players); i++) {
             randomise_input(&players[i].input, intervals[i % COUNT_OF(intervals)], &players[i].seed);
+            if (i % 3) {
+                randomise_facing(&players[i].input, intervals[i % COUNT_OF(intervals)], &players[i].facing_seed);
+            }
             LayerInput input = players[i].input;
+            // Some hold a weapon, which changes hands and is dropped.
+            uint32_t arm = (uint32_t)tick / 700 % 3;
+            if (i % 3 == 2 && arm < rig.arm_count) {
+                input.facing.weapon = (Pointer){(uint32_t)rig.arms[arm].end, .direction = {(float)arm, 1, 0}};
+                input.facing.pivot = (uint32_t)(i % 2 ? rig.arms[arm].end : rig.arms[arm].upper);
+            }
             // A stair can throw the achieved speed off for one tick.
             input.ground_speed = tick % 97 == 0 ? random_between(&players[i].seed, 0, 10) : input.ground_speed;
             layers_step(&players[i].layers, &setup, &input, &harness.controls.items[i]);

@@ -26,6 +26,9 @@ keel_test(ragdoll LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_p
 keel_test(foot_sliding LINK keel_physics_fixture keel_sample_poses)
 keel_test(smoothness LINK keel_physics_fixture keel_animation_test_support keel_sample_poses)
 keel_run(character.smoothness.samples SLOW COMMAND test_smoothness samples)
+keel_test(strafing LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)
+keel_run(character.strafing.samples SLOW COMMAND test_strafing samples)
+keel_test(aiming LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)
 keel_test(weight LINK keel_physics_fixture)
 keel_test(sensors LINK keel_physics_fixture)
 

@@ -11,7 +11,7 @@ static const uint32_t change_periods[PLAYERS] = {4, 20, 60, 100, 250, 500};
 typedef struct Player {
     keel_character character;
     keel_input input;
-    uint64_t seed, fight_seed;
+    uint64_t seed, fight_seed, facing_seed;
     bool is_limp;
     float highest;
     PopWatch watches[MAX_BONES];
@@ -60,6 +60,20 @@ static void randomise_fighting(keel_world *world, Player *player, uint32_t perio
                keel_character_set_own_state(world, player->character, KEEL_LAYER_IDLE, pick % 2 ? "guard" : NULL)));
 }
 
+// It has its own seed, so that the other inputs are the same with and without it.
+static void randomise_facing(Player *player, uint32_t period) {
+    keel_input *input = &player->input;
+    uint64_t *seed = &player->facing_seed;
+    keel_vec3 point = {random_between(seed, -6, 6), random_between(seed, -1, 5), random_between(seed, -6, 6)};
+    uint32_t pick = random_next(seed) % (6 * period), choice = random_next(seed) % 4;
+    if (pick == 0) {
+        input->face = choice ? point : (keel_vec3){0};
+    } else if (pick == 1) {
+        input->aiming = choice > 1;
+        input->aim_at = point;
+    }
+}
+
 static void watch(keel_world *world, Player *player, int tick) {
     static Bones bones;
     keel_figure figure = keel_character_figure(world, player->character);
@@ -76,6 +90,7 @@ static void watch(keel_world *world, Player *player, int tick) {
 }
 
 // Returns the greatest height that any player reached. They pass through each other, so that each reaches the stairs.
+// With an even seed they also strafe and aim.
 static float play(void **state, const char *model, uint64_t seed, bool has_stairs, bool falls) {
     Fixture fixture = animated_fixture_open(state, 1000, NULL, false);
     assert_ok(keel_character_remove(fixture.world, fixture.hero));
@@ -94,7 +109,8 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
         players[i] = (Player){add_animated_character(fixture.world, model, 0, false),
                               {sizeof(keel_input), .move.x = 1},
                               .seed = seed + i,
-                              .fight_seed = ~seed - i};
+                              .fight_seed = ~seed - i,
+                              .facing_seed = 99 * seed + i};
         assert_ok(keel_character_set_controller(fixture.world, players[i].character, &controller));
     }
     for (int tick = 0; tick < 4000; tick++) {
@@ -103,6 +119,9 @@ static float play(void **state, const char *model, uint64_t seed, bool has_stair
             randomise_input(player, period);
             if (fights) {
                 randomise_fighting(fixture.world, player, period);
+            }
+            if (seed % 2 == 0) {
+                randomise_facing(player, period);
             }
             player->is_limp ^= falls && tick % (3 * period + 1) == 3 * period;
             assert_ok(keel_character_set_input(fixture.world, player->character, &player->input) &&
@@ -134,13 +153,21 @@ static void nothing_pops_in_falling_and_getting_up(void **state) {
     assert_between(play(state, "hero", 1, true, true), 0.3, 4.5);
 }
 
-static void nothing_pops_in_combos_reactions_and_own_states(void **state) {
-    const char *model = hero_with(
+static const char *fighter(void) {
+    return hero_with(
+        "\"aim\": {\"bone\": \"hand_r\"},"
         "\"actions\": {\"jab\": {\"strikes\": true, \"combo\": \"slash\"},"
         "\"slash\": {\"strikes\": true, \"combo\": \"kick\", \"lock\": {\"speed\": 0.3, \"allows\": \"turn\"}},"
         "\"kick\": {\"strikes\": true, \"lock\": true, \"cancel\": {\"by\": [\"move\", \"jump\", \"jab\"]}}},"
         "\"idle_states\": {\"guard\": \"aim\"}, \"locomotion_states\": {\"climb\": {\"speed\": 2, \"along\": \"up\"}}");
-    assert_between(play(state, model, 1, true, dimensions_of(state) == 3), 0.1, 4.5);
+}
+
+static void nothing_pops_in_combos_reactions_and_own_states(void **state) {
+    assert_between(play(state, fighter(), 1, true, dimensions_of(state) == 3), 0.1, 4.5);
+}
+
+static void nothing_pops_in_strafing_and_aiming(void **state) {
+    assert_between(play(state, fighter(), 2, true, dimensions_of(state) == 2), 0.1, 4.5);
 }
 
 static void nothing_pops_on_the_samples(void **state) {
@@ -155,6 +182,7 @@ static void nothing_pops_on_the_samples(void **state) {
         for (uint64_t seed = 1; seed <= (is_short_legged ? 501 : 1); seed += 100) {
             assert_between(play(state, path, seed, true, i % 2), 0.3, 4.5);
         }
+        assert_between(play(state, path, 2, true, i % 2), 0.3, 4.5);
     }
 }
 
@@ -185,6 +213,7 @@ int main(int argc, char **argv) {
     }
     const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_flat_ground), IN_BOTH(nothing_pops_on_stairs),
                                        IN_BOTH(nothing_pops_in_falling_and_getting_up),
-                                       IN_BOTH(nothing_pops_in_combos_reactions_and_own_states)};
+                                       IN_BOTH(nothing_pops_in_combos_reactions_and_own_states),
+                                       IN_BOTH(nothing_pops_in_strafing_and_aiming)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,8 @@ static const char full_scene[] =
     "  \"input\": [{\"at\": 0.5, \"move\": [1, -0.5], \"gait\": \"run\"},\n"
     "   {\"at\": 1, \"jump\": true}, {\"at\": 1, \"jump\": false},\n"
     "   {\"at\": 2, \"action\": \"punch\"}, {\"at\": 3, \"action\": null},\n"
-    "   {\"at\": 2.5, \"look_at\": [0, 2, 5]}, {\"at\": 4, \"look_at\": null}]}, {}]}\n";
+    "   {\"at\": 2.5, \"look_at\": [0, 2, 5], \"face\": [3, 4], \"aim_at\": [1, 2, 9]},"
+    " {\"at\": 4, \"look_at\": null, \"face\": null, \"aim_at\": null}]}, {}]}\n";
 
 #define assert_vec3(v, ex, ey, ez)                                                                                     \
     (assert_near((v).x, ex, 2e-6), assert_near((v).y, ey, 2e-6), assert_near((v).z, ez, 2e-6))
@@ -140,6 +141,10 @@ static void inputs_become_whole_states_in_order(void **state) {
     }
     assert_string_equal(ann->inputs[4].input.action, "punch");
     assert_vec3(ann->inputs[5].input.look_at, 0, 2, 5);
+    assert_vec3(ann->inputs[5].input.face, 3, 0, 4);
+    assert_vec3(ann->inputs[5].input.aim_at, 1, 2, 9);
+    assert_true(ann->inputs[5].input.aiming && !ann->inputs[6].input.aiming);
+    assert_vec3(ann->inputs[6].input.face, 0, 0, 0);
     scene_free(scene);
 }
 
@@ -211,6 +216,8 @@ static void errors_name_the_file_place_and_rule(void **state) {
         {CHARACTER("\"input\": [{\"at\": -1}]"), "characters[0].input[0].at: must be 0 or more"},
         {CHARACTER("\"input\": [{\"at\": 1, \"move\": [1]}]"), "input[0].move: must be a list of 2"},
         {CHARACTER("\"input\": [{\"at\": 1, \"look_at\": [1e30, 0, 0]}]"), "input[0].look_at: must be from"},
+        {CHARACTER("\"input\": [{\"at\": 1, \"face\": [1e30, 0]}]"), "input[0].face: must be from"},
+        {CHARACTER("\"input\": [{\"at\": 1, \"aim_at\": [1e30, 0, 0]}]"), "input[0].aim_at: must be from"},
     };
     const Warnings *warnings = warnings_collect();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -105,6 +105,9 @@ static uint64_t record_random_play(uint64_t seed, const char *path) {
         input.move = (keel_vec3){(float)(random_next(&seed) % 3) - 1, 0, (float)(random_next(&seed) % 3) - 1};
         input.jump = random_next(&seed) % 4 == 0;
         input.action = random_next(&seed) % 3 ? NULL : "punch";
+        input.face.z = (float)(step / 20 % 3 - 1);
+        input.aiming = step % 50 < 20;
+        input.aim_at = (keel_vec3){(float)(step % 7), 2, 5};
         assert_ok(keel_session_step(session) && (random_next(&seed) % 5 || keel_session_steer(session, &input)));
         assert_ok(step % 70 != 69 || keel_session_rewind(session, 0.1 * (double)(random_next(&seed) % 8)));
         assert_ok(step != 90 || keel_session_restart(session));

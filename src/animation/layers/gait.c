@@ -1,5 +1,5 @@
-// Blends the walk, jog and run by speed, synchronised on one phase.
-#include "animation/layers/layers_internal.h"
+// Blends the gaits' clips by speed and direction, synchronised on one phase.
+#include "animation/layers/gait_mix.h"
 
 #include "base/vector.h"
 
@@ -12,13 +12,6 @@
 #define MAX_PLAYBACK_RATE 2.0f
 // The passing pose: the legs are side by side, midway between footfalls.
 #define PASSING_PHASE 0.25f
-
-typedef struct GaitCycle {
-    RigRole role;
-    const RigClip *clip;
-    float duration; // seconds
-    float stride;   // metres
-} GaitCycle;
 
 static float inverse_lerp(float value, float low, float high) {
     return value >= high ? 1 : value > low ? (value - low) / (high - low) : 0;
@@ -46,27 +39,13 @@ void gait_start(Layers *layers, bool from_idle) {
     // After a landing, the cycle starts on a footfall.
     layers->gait_phase = from_idle ? PASSING_PHASE : 0;
     layers->gait_event_role = ROLE_COUNT;
-}
-
-// The gait's clip or its fallback. `default_speed` is used if the clip's own speed is unknown.
-static GaitCycle find_cycle(const LayerStep *step, RigRole gait, float default_speed) {
-    RigRole role = rig_fallback_role(step->setup->rig, gait);
-    const RigClip *clip = &step->setup->rig->roles[role];
-    float duration = clip->end - clip->start;
-    float stride = clip->speed > 0 ? clip->speed * step->setup->scale * duration : default_speed * duration;
-    if (clip->root_motion && step->input->root_tracks) {
-        RootMotion motion = root_motion_between(step->input->root_tracks, role, 0, duration, 0);
-        stride = hypotf(motion.x, motion.z) * step->setup->scale;
-    }
-    return (GaitCycle){role, clip, duration, stride};
+    layers->steering.has_played = false;
 }
 
 // The cycles per second at which the blended stride matches the ground speed.
-static float cadence(const GaitCycle cycles[2], float mix, float speed) {
-    float duration = glm_lerp(cycles[0].duration, cycles[1].duration, mix);
-    float stride = glm_lerp(cycles[0].stride, cycles[1].stride, mix);
-    float playback = stride > 0 ? speed * duration / stride : 1;
-    return duration > 0 ? fminf(fmaxf(playback, MIN_PLAYBACK_RATE), MAX_PLAYBACK_RATE) / duration : 0;
+static float cadence(const GaitMix *mix, float speed) {
+    float playback = mix->stride > 0 ? speed * mix->duration / mix->stride : 1;
+    return mix->duration > 0 ? fminf(fmaxf(playback, MIN_PLAYBACK_RATE), MAX_PLAYBACK_RATE) / mix->duration : 0;
 }
 
 static float fraction(float value) {
@@ -93,30 +72,48 @@ static void send_events(const LayerStep *step, RigRole dominant, ClipSpan span) 
     events_send_stride(step, &roles[layers->gait_event_role], span, PASSING_PHASE);
 }
 
+// Places one clip on the phase, which has just moved from `before` at `rate`, and adds its root motion.
+static SlotClip play_cycle(const LayerStep *step, const GaitCycle *cycle, float before, float rate, bool is_first) {
+    // In reverse, the clip is mirrored about the middle of the left foot's stance, so the same foot is down.
+    float lead = cycle->is_reversed ? -cycle->clip->phase - 2 * cycle->gait->mid_stance : cycle->clip->phase;
+    ClipSpan span = phase_span(step->layers, before, rate * step->input->dt, lead);
+    if (cycle->clip->root_motion && step->input->root_tracks) {
+        clip_add_root_motion(step, cycle->role, cycle->clip, span, cycle->weight, is_first);
+    }
+    return cycle->is_reversed ? (SlotClip){cycle->role, (1 - span.to) * cycle->duration, -rate * cycle->duration}
+                              : (SlotClip){cycle->role, span.to * cycle->duration, rate * cycle->duration};
+}
+
+static float second_share(const GaitCycle pair[2]) {
+    return pair[1].weight > 0 ? pair[1].weight / (pair[0].weight + pair[1].weight) : 0;
+}
+
 void gait_play(const LayerStep *step, const State *state) {
     Layers *layers = step->layers;
-    const float speeds[] = {step->setup->walk_speed, step->setup->jog_speed, step->setup->run_speed};
-    bool mixes = state->play == PLAY_GAIT;
-    int slower = mixes && layers->gait_blend > 1;
-    GaitCycle cycles[2];
-    cycles[0] = find_cycle(step, mixes ? (RigRole)(ROLE_WALK + slower) : state->role, speeds[slower]);
-    cycles[1] = mixes ? find_cycle(step, (RigRole)(ROLE_JOG + slower), speeds[slower + 1]) : cycles[0];
-    if (cycles[0].clip->clip < 0) {
+    GaitMix mix;
+    if (!gait_mix_choose(step, state, &mix)) {
         return;
     }
-    float mix = mixes ? layers->gait_blend - (float)slower : 0;
-    float rate = cadence(cycles, mix, layers->gait_speed), before = layers->gait_phase,
-          advance = rate * step->input->dt;
+    float rate = cadence(&mix, layers->gait_speed), before = layers->gait_phase, advance = rate * step->input->dt;
     layers->gait_phase = fraction(before + advance);
-    step->slot->mix = mix;
-    step->slot->flags = SLOT_LOOPS;
-    for (int i = 0; i < 2; i++) {
-        const GaitCycle *cycle = &cycles[i];
-        ClipSpan span = phase_span(layers, before, advance, cycle->clip->phase);
-        step->slot->clips[i] = (SlotClip){cycle->role, span.to * cycle->duration, rate * cycle->duration};
-        if (cycle->clip->root_motion && step->input->root_tracks) {
-            clip_add_root_motion(step, cycle->role, cycle->clip, span, i ? mix : 1 - mix, i == 0);
-        }
+    const GaitCycle *dominant = mix.cycles;
+    for (uint32_t i = 0; i < mix.count; i++) {
+        LayerSlot *slot = i < 2 ? step->slot : &step->control->side;
+        slot->clips[i % 2] = play_cycle(step, &mix.cycles[i], before, rate, i == 0);
+        dominant = mix.cycles[i].weight > dominant->weight ? &mix.cycles[i] : dominant;
     }
-    send_events(step, cycles[mix > 0.5f].role, phase_span(layers, before, advance, -PASSING_PHASE));
+    step->slot->mix = mix.count > 2 ? second_share(mix.cycles) : mix.cycles[1].weight;
+    step->slot->flags = SLOT_LOOPS;
+    if (mix.count > 2) {
+        step->slot->flags |= SLOT_HAS_SIDE;
+        step->control->side.mix = second_share(mix.cycles + 2);
+        step->control->side.weight = mix.cycles[2].weight + mix.cycles[3].weight;
+    }
+    // The clips' own paths are neither reversed nor warped.
+    if (layers->steering.is_on && mix.cycles[0].clip->root_motion && step->output->has_root_motion) {
+        RootMotion *root = &step->output->root;
+        float angle = layers->steering.front + layers->steering.angle, distance = mix.stride * advance;
+        *root = (RootMotion){distance * sinf(angle), distance * cosf(angle), root->turn};
+    }
+    send_events(step, dominant->role, phase_span(layers, before, advance, -PASSING_PHASE));
 }

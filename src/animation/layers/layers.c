@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 27) * sizeof(uint32_t), "Layers is hashed, so it has no padding");
+_Static_assert(sizeof(Layers) == (7 * LAYER_COUNT + 27) * sizeof(uint32_t) + sizeof(GaitSteering),
+               "Layers is hashed, so it has no padding");
 
 // The actual speed lags the input by a tick, and passes through zero when reversing. So a gait starts on input alone,
 // and ends only when the character has not moved for this many seconds.
@@ -147,7 +148,8 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
     uint32_t conditions = common_conditions(layers, setup, input);
     layers->striking = false;
     for (keel_layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const LayerStep step = {layers, setup, input, output, layer, &layers->machines[layer], &control->slots[layer]};
+        const LayerStep step = {layers, setup, input, output, layer, &layers->machines[layer], &control->slots[layer],
+                                control};
         *step.slot = layer_slot_unset();
         change_state(&step, conditions);
         fill_slot(&step);
@@ -158,6 +160,10 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
     layers->was_ragdoll = input->is_ragdoll;
     memcpy(control->look_target, input->look_target, sizeof control->look_target);
     control->flags = choose_pose_flags(layers, setup->rig, input, control);
+    if (input->facing.is_set || layers->steering.is_on) {
+        aim_fill(layers, setup->rig, input, control);
+        gait_finish(layers, input, uses_gait_phase(current_state(layers, KEEL_LAYER_LOCOMOTION)), control);
+    }
 }
 
 const char *layers_name(const Layers *layers, const Rig *rig, keel_layer layer) {

@@ -28,6 +28,20 @@ typedef struct ActionQueue {
 // rig's actions, 0 for none, or OWN_STATE_UNSET to leave the locomotion layer unset.
 enum { OWN_STATE_LAYERS = 2, OWN_STATE_UNSET = 1 };
 
+// How the gaits are turned to a direction of travel. Angles are radians towards the character's left.
+typedef struct GaitSteering {
+    uint32_t is_on;            // with 0, the forward clips play as they are, and the rest is zero
+    uint32_t has_played;       // the gait has had a tick, so a change of clips needs a fade
+    float angle, angle_speed;  // of travel, from `front`
+    float front;               // from the heading: the way that the gait takes for ahead
+    uint32_t ways[GAIT_COUNT]; // the Way of each gait's leading clip
+    uint32_t solo;             // 1 plus the Gait that plays alone, while two would not mix; or 0
+    Warp warp, warp_speed;
+    uint32_t is_released; // the input is gone and the character faces its way again, so the angle returns to 0
+    uint32_t action_flags, holds_aim_pose; // on the last tick
+    float aim_pose_time;                   // seconds
+} GaitSteering;
+
 // Starts zeroed. It has no pointers or padding, so its bytes can be hashed and saved.
 typedef struct Layers {
     LayerMachine machines[LAYER_COUNT]; // by keel_layer
@@ -44,6 +58,7 @@ typedef struct Layers {
     ActionQueue queues[2];              // for the action and look layers
     float own_rates[OWN_STATE_LAYERS];  // smoothed playback rates
     uint32_t was_ragdoll;
+    GaitSteering steering;
 } Layers;
 
 typedef struct LayerSetup {
@@ -53,6 +68,18 @@ typedef struct LayerSetup {
 } LayerSetup;
 
 typedef enum GetUp { GET_UP_NONE, GET_UP_FROM_FRONT, GET_UP_FROM_BACK } GetUp;
+
+// The `face` and `aim_at` inputs. Angles are radians from the heading, towards the character's left.
+typedef struct LayerFacing {
+    bool is_set; // either input is, so the character may move in any direction
+    bool aims;
+    float travel_angle; // of the actual motion
+    float wanted_angle; // for gaits with root motion
+    float aim_angle;
+    float aim_target[3]; // in world space
+    Pointer weapon;
+    uint32_t pivot; // as in AimControl
+} LayerFacing;
 
 // What the state machines know of a character on one tick. Zero is a safe value for every field.
 typedef struct LayerInput {
@@ -80,6 +107,7 @@ typedef struct LayerInput {
     // From animator_root_tracks, for a caller that applies root motion; with NULL there is none.
     const RootMotionTracks *root_tracks;
     float wanted_speed; // m/s, for gaits with root motion, which themselves set the ground speed; 0 means walk_speed
+    LayerFacing facing;
 } LayerInput;
 
 typedef enum EventKind {

@@ -16,6 +16,7 @@ typedef struct LayerStep {
     keel_layer layer;
     LayerMachine *machine;
     LayerSlot *slot;
+    PoseControl *control;
 } LayerStep;
 
 // The interval [from, to) of a clip that one tick covers, in fractions of the clip's length.
@@ -62,6 +63,11 @@ void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerInput
 void gait_start(Layers *layers, bool from_idle);
 // As clip_play, on the shared gait phase. If the model has no gait clip, the slot stays unset.
 void gait_play(const LayerStep *step, const State *state);
+
+// After the slots and flags are filled. The first adds the aim, and the second the warp, which it unwinds outside
+// gaits.
+void aim_fill(Layers *layers, const Rig *rig, const LayerInput *input, PoseControl *control);
+void gait_finish(Layers *layers, const LayerInput *input, bool is_playing, PoseControl *control);
 
 // Sends the events in the span. A punch clip with no hit events uses the rig's hit window, or else a default one.
 void events_send(const LayerStep *step, const RigClip *clip, ClipSpan span, bool is_punch);

@@ -108,6 +108,7 @@ static const struct {
     {"ik", {[STAGE_RIG] = character_read_ik}},
     {"springs", {[STAGE_RIG] = character_read_springs}},
     {"spring_colliders", {[STAGE_RIG] = character_check_spring_colliders}},
+    {"aim", {[STAGE_RIG] = character_read_aim}},
 };
 
 static bool check_keys(const JsonValue *root) {

@@ -52,6 +52,7 @@ JsonReader character_read_humanoid;
 JsonReader character_apply_states, character_read_actions;
 JsonReader character_read_affinity, character_read_weights, character_read_bones, character_read_ik;
 JsonReader character_read_springs, character_check_spring_colliders;
+JsonReader character_read_aim;
 // Last, once every action has its number and every bone its layer.
 JsonReader character_read_state_rules, character_read_action_rules, character_read_blends;
 

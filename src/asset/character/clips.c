@@ -180,12 +180,17 @@ bool character_read_states(const JsonValue *value, void *out) {
             warn_of_state(&member, name);
             continue;
         }
+        if (role >= FIRST_OPTIONAL_ROLE && json_kind(&member) == JSON_NULL) {
+            reader->hints.roles[role].clip = -1;
+            continue;
+        }
         ClipEntry *entry = &reader->states[role];
         ok = read_entry(&member, entry) &&
              (!entry->is_look || JSON_FAIL(&member, "only an action can choose its layer"));
         reader->hints.roles[role].clip = entry->clip;
         reader->hints.roles[role].start = entry->start;
         reader->hints.roles[role].end = entry->end;
+        reader->hints.roles[role].is_timed = entry->events.event_count > 0 || !isnan(entry->phase);
     }
     return ok;
 }
@@ -197,7 +202,8 @@ bool character_apply_states(const JsonValue *value, void *out) {
         char name[JSON_KEY_SIZE];
         json_key(&member, name);
         RigRole role = character_find_role(name);
-        if (role != ROLE_COUNT && !apply_entry(reader->character, &reader->states[role], &rig->roles[role])) {
+        if (role != ROLE_COUNT && json_kind(&member) != JSON_NULL &&
+            !apply_entry(reader->character, &reader->states[role], &rig->roles[role])) {
             return json_blame(&member);
         }
     }

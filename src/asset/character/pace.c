@@ -24,10 +24,12 @@ bool character_set_pace(Model *model, RigClip *clip, float pace) {
 
 static float auto_pace(const CharacterFile *character, RigRole role) {
     const keel_controller *controller = &character->controller;
-    const float speeds[ROLE_COUNT] = {[ROLE_WALK] = controller->walk_speed,
-                                      [ROLE_JOG] = controller->jog_speed,
-                                      [ROLE_RUN] = controller->run_speed,
-                                      [ROLE_CROUCH_WALK] = controller->crouch_speed};
+    const float by_gait[] = {controller->walk_speed, controller->jog_speed, controller->run_speed,
+                             controller->crouch_speed};
+    float speeds[ROLE_COUNT] = {0};
+    for (int i = 0; i < GAIT_COUNT * WAY_COUNT; i++) {
+        speeds[rig_gait_role(i / WAY_COUNT, i % WAY_COUNT)] = by_gait[i / WAY_COUNT];
+    }
     float speed = character->rig.roles[role].speed * controller->height / character->rig.height;
     return speed > 0 && speeds[role] > 2 * speed ? fminf(speeds[role] / (TARGET_PLAYBACK_RATE * speed), MAX_AUTO_PACE)
                                                  : 1;

@@ -81,7 +81,10 @@ void rig_trim_jumps(RigAnalysis *analysis);
 bool rig_add_procedural_clips(RigAnalysis *analysis, Model *model);
 void rig_fill_fallbacks(Rig *rig);
 bool rig_remove_lift(RigAnalysis *analysis, Model *model);
+void rig_trim_cycles(RigAnalysis *analysis);
 void rig_measure_gaits(RigAnalysis *analysis);
+bool rig_find_directions(RigAnalysis *analysis);
+void rig_hold_aim_pose(RigAnalysis *analysis);
 void rig_analyse_punch(RigAnalysis *analysis);
 
 // Sets every bone's `part` and `descendant_labels`, and corrects labels that the hierarchy contradicts.

@@ -59,6 +59,8 @@ static const Rule rules[] = {
     {ROLE_GET_UP_FRONT, 100, "up getup standup", "front prone stomach belly face"},
     {ROLE_GET_UP_BACK, 100, "get getting stand standing", "up"},
     {ROLE_GET_UP_BACK, 100, "getup standup", NULL},
+    {ROLE_AIM, 100, "aim aiming", NULL},
+    {ROLE_AIM, 70, "pistol rifle gun", "idle hold*"},
 };
 
 // Tokens that exclude a clip from every role.
@@ -100,10 +102,11 @@ static const char *const unsuitable[ROLE_COUNT] = {
     [ROLE_SWIM_DOWN] = NOT_A_GAIT,
     [ROLE_GET_UP_FRONT] = "jump* push* pick* kick* attack* punch*",
     [ROLE_GET_UP_BACK] = "jump* front prone stomach belly face left right look* attack* punch*",
+    [ROLE_AIM] = NOT_A_GAIT " walk* run running jog* up down offset shoot* fire firing reload*",
 };
 
 // Each token costs score, because it marks a variant of the role, so the plainest name wins. Neutral ones cost least.
-static const char NEUTRAL[] = "loop cycle fwd forward unarmed standard normal default a 1 01 in place";
+static const char NEUTRAL[] = "loop cycle neutral fwd forward unarmed standard normal default a 1 01 in place";
 static const char PENALISED[] = "left l slow hard long injured drunk sneak*";
 
 enum { NEUTRAL_COST = 1, TOKEN_COST = 3, PENALTY = 4 };
@@ -121,7 +124,7 @@ static bool is_excluded(const Model *model, const char *name, RigRole role) {
 
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role) {
     bool may_be_static = role == ROLE_IDLE || role == ROLE_JUMP || role == ROLE_FALL || role == ROLE_CROUCH ||
-                         role == ROLE_SLIDE || role == ROLE_FLOAT;
+                         role == ROLE_SLIDE || role == ROLE_FLOAT || role == ROLE_AIM;
     if (!unsuitable[role] || name_has_token(clip->name, unsuitable[role]) || (clip->duration == 0 && !may_be_static)) {
         return 0;
     }

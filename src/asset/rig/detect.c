@@ -79,7 +79,12 @@ static bool run_steps(RigAnalysis *analysis, Model *extensible) {
     }
     rig_fill_fallbacks(analysis->rig);
     apply_trims(analysis);
+    rig_trim_cycles(analysis);
     rig_measure_gaits(analysis);
+    if (!rig_find_directions(analysis)) {
+        return false;
+    }
+    rig_hold_aim_pose(analysis);
     rig_analyse_punch(analysis);
     apply_trims(analysis);
     return true;

@@ -111,6 +111,9 @@ bool rig_fill_from_hero(RigAnalysis *analysis, Model *model) {
     int32_t clips[ROLE_COUNT];
     uint32_t count = 0;
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
+        if (role >= FIRST_OPTIONAL_ROLE && analysis->hints->roles[role].clip != RIG_DETECTED) {
+            continue;
+        }
         int32_t own = role >= FIRST_OPTIONAL_ROLE ? find_clip(model, "", rig_role_name(role)) : -1;
         if (own >= 0 && rig->roles[role].clip < 0) {
             rig->roles[role] = rig_whole_clip(model, own);

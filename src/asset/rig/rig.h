@@ -4,6 +4,7 @@
 #include "asset/humanoid/find.h"
 #include "asset/model/model.h"
 #include "asset/rig/action_rules.h"
+#include "kernels/animation/types.h"
 
 typedef enum RigRole {
     ROLE_IDLE,
@@ -131,6 +132,24 @@ typedef struct RigLimb {
     bool is_one_bone; // there is no hand or foot bone, so this is the arm's or the leg's last
 } RigLimb;
 
+// What mixing needs to know of a gait's clip. Angles are radians towards the character's left.
+typedef struct RigGait {
+    float veer;       // of its travel, from its Way's own direction
+    float hips_yaw;   // the mean over the cycle
+    float chest_yaw;  // likewise, beyond the forward clip's
+    float mid_stance; // the left foot's, in cycles after it lands
+    uint32_t clashes; // the gait_bit of each clip whose mix with this one would cross the legs or drag the feet
+} RigGait;
+
+static inline uint32_t gait_bit(Gait gait, Way way) {
+    return 1U << (gait * WAY_COUNT + way);
+}
+
+static inline float way_angle(Way way) {
+    static const float quarter_turns[WAY_COUNT] = {[WAY_BACK] = 2, [WAY_LEFT] = 1, [WAY_RIGHT] = -1};
+    return quarter_turns[way] * 1.57079633F;
+}
+
 // Where a role's clip came from. A humanoid that lacks one gets the hero's clip of the role's name, retargeted.
 typedef enum RigOrigin { ORIGIN_CHOSEN, ORIGIN_FALLBACK, ORIGIN_PROCEDURAL, ORIGIN_HERO } RigOrigin;
 
@@ -158,6 +177,8 @@ typedef struct Rig {
     uint32_t action_capacity, limb_count;
     RigLimb limbs[MAX_RIG_LIMBS];           // hands and feet
     ActionRules rules[FIRST_CUSTOM_ACTION]; // of the punch and interact
+    RigGait gaits[GAIT_COUNT][WAY_COUNT];   // with no clip for going back, that entry is for the forward one in reverse
+    Pointer pointer;                        // what aiming points at the target, where the model has its own weapon
 } Rig;
 
 // Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
@@ -171,6 +192,7 @@ typedef struct RigHints {
     struct {
         int32_t clip;     // or RIG_DETECTED
         float start, end; // or NaN
+        bool is_timed;    // it has events or a phase, which count from the untrimmed clip
     } roles[ROLE_COUNT];
     float up[3], facing[3]; // axes of the model's file, or zeros
     const bool *hidden;     // per mesh; or NULL

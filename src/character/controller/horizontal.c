@@ -1,4 +1,4 @@
-// The locomotion steps for horizontal movement and heading.
+// The locomotion steps for horizontal movement.
 #include "character/controller/locomotion_internal.h"
 
 static const float slope_effect_angle = 0.95993F; // radians: the 55 degrees of `slope_effect`
@@ -95,19 +95,4 @@ void step_slide_downhill(LocomotionContext *context) {
     set_horizontal_part(state->velocity, clipped(horizontal_part(state->velocity), outward));
     state->velocity[1] = falling.y;
     state->drop = 0;
-}
-
-void step_face(LocomotionContext *context) {
-    vec3s velocity = horizontal_part(context->state->velocity), wanted = wanted_direction(context);
-    // When reversing, the character starts to turn while it is still braking.
-    vec3s towards = context->output.slides                ? horizontal_part(context->state->drift)
-                    : glms_vec3_dot(velocity, wanted) > 0 ? velocity
-                                                          : wanted;
-    float heading = context->mover->heading, most = context->settings->turn_rate * context->input->dt;
-    if (glms_vec3_norm2(towards) > 0) {
-        float turn = atan2f(towards.x, towards.z) - heading;
-        // In 2D it always turns through the heading that faces the camera.
-        heading += glm_clamp(context->input->is_2d ? turn : remainderf(turn, 2 * GLM_PIf), -most, most);
-    }
-    context->output.heading = remainderf(heading, 2 * GLM_PIf);
 }

@@ -22,7 +22,8 @@ typedef struct Locomotion {
     uint32_t stun_ticks, drop_ticks; // left of a stun, and of dropping through a one-way platform
     uint32_t is_riding, is_swimming;
     uint32_t carrier;
-    uint32_t was_placed; // its last move was its first since it was added or teleported
+    uint32_t was_placed;   // its last move was its first since it was added or teleported
+    uint32_t turns_to_aim; // it stands, and is turning to a target that was out of reach
 } Locomotion;
 
 #define LOCOMOTION_START ((Locomotion){.air_ticks = UINT32_MAX})
@@ -31,13 +32,15 @@ typedef struct LocomotionInput {
     float dt, gravity; // s, and m/s2 downwards
     float height;      // m, standing
     float move[3];
+    float face[3];   // or zero
+    float aim[3];    // m from the feet to the target
     float kick[3];   // m/s from outside impulses
     float jostle[3]; // m/s from other characters
     float flow[3];   // m/s: the water's current
     float slowing;   // the fraction of its speed that an action's lock takes away
     keel_gait gait;
     bool jump_pressed, jump_held, crouch_held;
-    bool is_2d;
+    bool is_2d, is_aiming;
 } LocomotionInput;
 
 typedef struct LocomotionOutput {

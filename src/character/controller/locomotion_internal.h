@@ -15,10 +15,11 @@ typedef struct LocomotionContext {
 
 typedef void LocomotionStep(LocomotionContext *context);
 
-LocomotionStep step_apply_feedback, step_land, step_apply_impulses;                // feedback.c
-LocomotionStep step_crouch, step_drag, step_steer, step_slide_downhill, step_face; // horizontal.c
-LocomotionStep step_jump, step_fall;                                               // vertical.c
-LocomotionStep step_enter_water, step_swim;                                        // swimming.c
+LocomotionStep step_apply_feedback, step_land, step_apply_impulses;     // feedback.c
+LocomotionStep step_crouch, step_drag, step_steer, step_slide_downhill; // horizontal.c
+LocomotionStep step_face;                                               // heading.c
+LocomotionStep step_jump, step_fall;                                    // vertical.c
+LocomotionStep step_enter_water, step_swim;                             // swimming.c
 
 // The depths of the feet, as fractions of the height, at which a character floats and at which it starts to swim.
 static const float FLOATING_DEPTH = 0.75F;
