@@ -7,6 +7,8 @@
 
 // A model with no leg chains is scaled down instead, by this fraction of the crouch.
 static const float SQUASH = 0.55F;
+// A standing foot is at least this fraction of its leg's length below the hip.
+static const float STANDING_DEPTH = 0.72F;
 // At a full lunge: radians, and a fraction of the model's height.
 static const float NECK_DROP = 0.5F, LUNGE = 0.1F;
 
@@ -82,16 +84,20 @@ static void crouch(RigAnalysis *analysis, float fraction) {
         return;
     }
     vec3s feet[MAX_LEGS], ankles[MAX_LEGS];
-    float length = INFINITY;
+    float length = INFINITY, depths[MAX_LEGS];
     for (uint32_t i = 0; i < rig->leg_count; i++) {
         vec3s knee = node_position(analysis, rig->legs[i].lower);
         feet[i] = node_position(analysis, rig->legs[i].end);
+        depths[i] = node_position(analysis, rig->legs[i].upper).y - feet[i].y;
         ankles[i] = node_local_point(analysis, rig->legs[i].lower, feet[i]);
         length = fminf(length, glms_vec3_distance(node_position(analysis, rig->legs[i].upper), knee) +
                                    glms_vec3_distance(knee, feet[i]));
     }
     translate(analysis, rig->root, glms_vec3_scale((vec3s){{0, 1, 0.25F}}, -fraction * length));
     for (uint32_t i = 0; i < rig->leg_count; i++) {
+        // A raised foot sinks with the hip, since a leg spins if its foot passes close by.
+        float least = fminf(depths[i], (STANDING_DEPTH - fraction) * length);
+        feet[i].y = fminf(feet[i].y, node_position(analysis, rig->legs[i].upper).y - least);
         solve_leg(analysis, rig->legs[i], i >= 2, ankles[i], feet[i]);
     }
 }
