@@ -177,6 +177,21 @@ static void straight_limbs_never_pop_as_the_world_jumps(void **state) {
     harness_close(&harness);
 }
 
+static void a_ragdoll_leaves_no_ik_to_ease_out(void **state) {
+    Terrain terrain = {.height = 0.2f, .wall_x = 0.6f};
+    Harness harness = open_centaurs(*state, &terrain, POSE_FOOT_IK | POSE_HAND_IK);
+    settle(&harness);
+    assert_between(gap_from_plain(&harness), 0.2, 2);
+    harness.controls.items[0].flags = POSE_RAGDOLL;
+    harness_tick(&harness, 0.001f);
+    harness.controls.items[0].flags = 0;
+    for (int tick = 0; tick < 2; tick++) {
+        harness_tick(&harness, 0.001f);
+        assert_near(gap_from_plain(&harness), 0, 0);
+    }
+    harness_close(&harness);
+}
+
 static void bad_chains_are_refused(void **state) {
     Harness harness = harness_open(*state);
     SkeletonDef bad = def;
@@ -195,6 +210,7 @@ int main(void) {
         cmocka_unit_test(feet_keep_up_with_a_lift_and_ignore_a_chasm),
         cmocka_unit_test(a_hand_rests_on_a_wall_within_half_a_metre),
         cmocka_unit_test(straight_limbs_never_pop_as_the_world_jumps),
+        cmocka_unit_test(a_ragdoll_leaves_no_ik_to_ease_out),
         cmocka_unit_test(bad_chains_are_refused),
     };
     return cmocka_run_group_tests(tests, build_centaur, close_device);

@@ -202,6 +202,11 @@ static void nothing_pops_on_folded_legs(void **state) {
         snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), trials[i].name);
         assert_between(play(state, path, trials[i].seed, true, false), 0.3, 4.5);
     }
+    // As a creature, the Knight crouches on a clip made from its own walk.
+    char text[1024];
+    snprintf(text, sizeof text, "{\"model\": \"%s/models/%s\", \"humanoid\": false}", getenv("KEEL_SAMPLES"),
+             trials->name);
+    assert_between(play(state, scratch_file("creature.json", text), trials->seed, true, false), 0.3, 4.5);
 }
 
 // With an argument, it runs on the sample models.

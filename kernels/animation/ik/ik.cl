@@ -6,6 +6,7 @@
     const global Instance *instances, const global Skeleton *skeletons, const global LimbSet *limb_sets,               \
         const global PoseControl *controls, const global Placement *placements, global Matrix *worlds
 #define CONTEXT_ARGUMENTS instances, skeletons, limb_sets, controls, placements, worlds
+#define FIRST_STATE_WORD (__builtin_offsetof(IkState, position) / sizeof(float))
 
 CPU_OUTLINE IkContext make_context(const global IkState *state, float dt, CONTEXT_PARAMETERS) {
     Instance instance = instances[state->instance];
@@ -72,6 +73,13 @@ KERNEL fit_limbs(const global uint *halt, uint count, float dt, CONTEXT_PARAMETE
         if (!isfinite(dot(ik.floor, ik.axes.up)) || !(ik.scale > 0)) {
             continue;
         }
+        // IK that is still easing out would shake the pose that a ragdoll rises into. The rise's fade hides the jump.
+        if (state->was_ragdoll > 0 && !(ik.flags & POSE_RAGDOLL)) {
+            for (uint word = FIRST_STATE_WORD; word < sizeof *state / sizeof(float); word++) {
+                ((global float *)state)[word] = 0;
+            }
+        }
+        state->was_ragdoll = ik.flags & POSE_RAGDOLL ? 1 : 0;
         BoneDelta deltas[LIMB_COUNT * BONES_PER_LIMB];
         for (uint bone = 0; bone < LIMB_COUNT * BONES_PER_LIMB; bone++) {
             deltas[bone] = (BoneDelta){ROTATION_IDENTITY, ik.position, 0};

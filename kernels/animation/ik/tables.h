@@ -70,6 +70,7 @@ typedef struct IkState {
     uint32_t instance, limb_set;
     float position[3]; // of the last placement
     float drop;        // how far the hips are lowered
+    float was_ragdoll; // 1 or 0
     Foot feet[LEG_COUNT];
     Hand hands[ARM_COUNT];
 } IkState;
