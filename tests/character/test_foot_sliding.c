@@ -62,7 +62,8 @@ static void soles_neither_sink_nor_slide(void **state) {
     } samples[] = {{"kaykit_knight/Knight.glb", {0.3F, 0.05F, 0.05F}},
                    {"quaternius_robot/robot.glb", {0.2F, 0.04F, 0.02F}},
                    {"quaternius_man/Male_Casual.fbx", {0.4F, 0.08F, 0.08F}},
-                   {"fox/Fox.glb", {0.2F, 0.1F, 0.1F}}};
+                   {"fox/Fox.glb", {0.2F, 0.1F, 0.1F}},
+                   {"ozz_biped/arnaud.fbx", {0.4F, 0.15F, 0.1F}}}; // on the hero's clips
     static const keel_gait gaits[] = {KEEL_WALK, KEEL_JOG, KEEL_RUN};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         char path[1024];

@@ -5,7 +5,7 @@
 static const float PLANTED = 0.06F, FREE = 0.4F;
 // A leg is not straightened beyond this share of its length, unless the source's is: a knee snaps as it locks.
 static const float MOST_EXTENSION = 0.99F;
-// The shortest that a leg gets, as a multiple of the difference between its thigh and its shin.
+// The shortest that IK makes a limb, as a multiple of the difference between its two bones.
 static const float DEEPEST_FOLD = 2.2F;
 // A foot up to this many times as long as the source's, for its leg, rolls just as far.
 static const float LONGEST_FOOT = 1.4F;
@@ -95,7 +95,9 @@ void fit_reach(const Fit *fit, int upper, vec3s goal) {
         float straightness = 1 - glm_smoothstep(0.1F * a, 0.3F * a, glms_vec3_norm(pole));
         pole = unit(add_scaled(pole, hinged, straightness * (0.1F * a + fmaxf(-glms_vec3_dot(pole, hinged), 0))));
         float length =
-            glm_clamp(glms_vec3_norm(to_goal), fabsf(a - b) + 0.05F * fminf(a, b), longest_reach(fit, upper));
+            glm_clamp(glms_vec3_norm(to_goal),
+                      fmaxf(fminf(glms_vec3_distance(joints[0], joints[2]), DEEPEST_FOLD * fabsf(a - b)), 0.05F * a),
+                      longest_reach(fit, upper));
         float along = glm_clamp((a * a - b * b + length * length) / (2 * length), -a, a);
         vec3s middle = add_scaled(glms_vec3_scale(line, along), pole, sqrtf(a * a - along * along));
         upper_bend = swing(first, middle);
@@ -107,7 +109,9 @@ void fit_reach(const Fit *fit, int upper, vec3s goal) {
 }
 
 static float planted_share(const Fit *fit, int side) {
-    return fit->style.is_afloat ? 0 : 1 - glm_smoothstep(PLANTED, FREE, pose_sole_height(fit->from, fit->source, side));
+    return fit->style.is_afloat || fit->style.is_falling
+               ? 0
+               : 1 - glm_smoothstep(PLANTED, FREE, pose_sole_height(fit->from, fit->source, side));
 }
 
 // A foot that is long for its leg would lift the body as it rolled, so it rolls less while it bears weight.
@@ -194,7 +198,8 @@ static void fit_legs(const Fit *fit) {
     float sunk = 0;
     for (int side = 0; side < 2; side++) {
         int thigh = human_sided(HUMAN_THIGH, side);
-        fit_reach(fit, thigh, goals[side]);
+        // A leg in the air keeps the source's angles.
+        fit_reach(fit, thigh, glms_vec3_lerp(fit->pose->joints[thigh + 2], goals[side], planted_share(fit, side)));
         if (fit->to->links[thigh + 1].node < 0) { // a leg with no knee cannot shorten, so it lifts the body
             sunk = fmaxf(sunk, fminf(goals[side].y, fit->to->shape.ankle_height) - fit->pose->joints[thigh + 2].y);
         }
@@ -202,7 +207,7 @@ static void fit_legs(const Fit *fit) {
     move_body(fit, glms_vec3_scale(Y_AXIS, sunk));
 }
 
-void fit_pose(const Fit *fit) {
+void fit_body(const Fit *fit) {
     const BodyShape *from = &fit->from->shape, *to = &fit->to->shape;
     copy_turns(fit);
     fit->pose->joints[HUMAN_HIPS] = (vec3s){0};
@@ -215,8 +220,10 @@ void fit_pose(const Fit *fit) {
         move_body(fit, glms_vec3_scale(Y_AXIS, height - pose_midpoint(fit->pose, HUMAN_UPPER_ARM).y));
     }
     for (int side = 0; side < 2; side++) {
-        fit_arm(fit, side);
-        fit_fingers(fit, side);
+        int upper = human_sided(HUMAN_UPPER_ARM, side);
+        if (fit->to->links[upper + 1].node < 0) { // an arm of one bone points where the source's hand is
+            vec3s line = glms_vec3_sub(fit->source->joints[upper + 2], fit->source->joints[upper]);
+            fit_reach(fit, upper, glms_vec3_add(fit->pose->joints[upper], line));
+        }
     }
-    body_place_joints(fit->to, fit->pose);
 }

@@ -6,8 +6,9 @@
 
 // What a clip cannot say for itself.
 typedef struct FitStyle {
-    float grip;     // for a source with no fingers: 0 is an open hand, and 1 a fist
-    bool is_afloat; // the neck keeps its share of the body's height, so that the head stays out of the water
+    float grip;      // for a source with no fingers: 0 is an open hand, and 1 a fist
+    bool is_afloat;  // the neck keeps its share of the body's height, so that the head stays out of the water
+    bool is_falling; // no foot is planted, however low it hangs
 } FitStyle;
 
 typedef struct Fit {
@@ -17,11 +18,18 @@ typedef struct Fit {
     FitStyle style;
 } Fit;
 
-void fit_pose(const Fit *fit);
+// What IK adds to the rotations of each arm's three bones.
+typedef struct ArmCorrections {
+    versors turns[2][3];
+} ArmCorrections;
+
+// All but the arms' corrections, which are found for each frame and then smoothed over time.
+void fit_body(const Fit *fit);
+// After fit_body, call one of these.
+ArmCorrections fit_find_corrections(const Fit *fit);
+void fit_finish(const Fit *fit, const ArmCorrections *corrections);
 
 // Two-bone IK for the limb that starts at `upper`. Its hand or foot keeps its rotation.
 void fit_reach(const Fit *fit, int upper, vec3s goal);
 // Turns a whole limb about its first joint.
 void fit_turn_limb(const Fit *fit, int upper, versors rotation);
-void fit_arm(const Fit *fit, int side);
-void fit_fingers(const Fit *fit, int side);

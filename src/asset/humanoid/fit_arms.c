@@ -98,12 +98,8 @@ static void rest_hand_on_floor(const Fit *fit, int side) {
     }
 }
 
-void fit_arm(const Fit *fit, int side) {
+static void fit_arm(const Fit *fit, int side) {
     int upper = human_sided(HUMAN_UPPER_ARM, side);
-    if (fit->to->links[upper + 1].node < 0) { // an arm of one bone points where the source's hand is
-        vec3s line = glms_vec3_sub(fit->source->joints[upper + 2], fit->source->joints[upper]);
-        fit_reach(fit, upper, glms_vec3_add(fit->pose->joints[upper], line));
-    }
     vec3s goal = hand_goal(fit, side);
     if (glms_vec3_distance(goal, fit->pose->joints[upper + 2]) > 0) {
         fit_reach(fit, upper, goal);
@@ -140,7 +136,7 @@ static versors gripping_turn(int side, int finger, int bone, float grip) {
     return glms_quatv(-side_sign(side) * curl * fist[bone], Z_AXIS);
 }
 
-void fit_fingers(const Fit *fit, int side) {
+static void fit_fingers(const Fit *fit, int side) {
     HumanBone hand = human_sided(HUMAN_HAND, side), thumb = human_sided(HUMAN_THUMB, side);
     versors from_hand = glms_quat_conjugate(fit->source->turns[hand]);
     for (int finger = 0; finger < HUMAN_FINGERS; finger++) {
@@ -152,4 +148,28 @@ void fit_fingers(const Fit *fit, int side) {
             fit->pose->turns[thumb + finger * HUMAN_FINGER_BONES + bone] = glms_quat_mul(fit->pose->turns[hand], turn);
         }
     }
+}
+
+ArmCorrections fit_find_corrections(const Fit *fit) {
+    ArmCorrections corrections;
+    for (int side = 0; side < 2; side++) {
+        const versors *turns = &fit->pose->turns[human_sided(HUMAN_UPPER_ARM, side)];
+        const versors before[] = {turns[0], turns[1], turns[2]};
+        fit_arm(fit, side);
+        for (int i = 0; i < 3; i++) {
+            corrections.turns[side][i] = glms_quat_mul(turns[i], glms_quat_conjugate(before[i]));
+        }
+    }
+    return corrections;
+}
+
+void fit_finish(const Fit *fit, const ArmCorrections *corrections) {
+    for (int side = 0; side < 2; side++) {
+        versors *turns = &fit->pose->turns[human_sided(HUMAN_UPPER_ARM, side)];
+        for (int i = 0; i < 3; i++) {
+            turns[i] = glms_quat_mul(corrections->turns[side][i], turns[i]);
+        }
+        fit_fingers(fit, side);
+    }
+    body_place_joints(fit->to, fit->pose);
 }

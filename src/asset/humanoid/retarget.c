@@ -8,10 +8,12 @@
 #include "base/hash.h"
 
 // Raise this whenever the same models would give other clips, so that caches are renewed.
-enum { RETARGET_VERSION = 3 };
+enum { RETARGET_VERSION = 4 };
 enum { FAST_RATE = 60, SLOW_RATE = 30, MOST_KEYS = 20000 };
 // Seconds. A shorter clip is likely to be quick, whatever its keys.
 static const float SHORT_CLIP = 1.5F;
+// Seconds to either side. An arm that slides off the body, or a hand that meets the floor, would otherwise jerk.
+static const float SMOOTHING = 0.055F;
 // A track that moves less than this, in leg lengths or as a quaternion, is constant.
 static const float STILL = 2e-5F;
 
@@ -141,6 +143,46 @@ static uint32_t count_keys(const ModelClip *source, float length) {
     return length > 0 ? (uint32_t)glm_clamp(roundf(length * rate), 1, MOST_KEYS) + 1 : 1;
 }
 
+// A triangular filter, which narrows towards the ends of the clip so that a loop still closes.
+static ArmCorrections smooth_corrections(const ArmCorrections *all, int count, int key, int radius) {
+    ArmCorrections mean = all[key];
+    radius = MIN(radius, MIN(key, count - 1 - key));
+    float total = (float)(radius + 1);
+    for (int offset = -radius; offset <= radius; offset++) {
+        float weight = offset == 0 ? 0 : (float)(radius + 1 - abs(offset));
+        total += weight;
+        for (int i = 0; i < 6; i++) {
+            mean.turns[i / 3][i % 3] =
+                rotation_mix(mean.turns[i / 3][i % 3], all[key + offset].turns[i / 3][i % 3], weight / total);
+        }
+    }
+    return mean;
+}
+
+static bool write_keys(const Retargeter *r, const RetargetRequest *request, uint32_t count, ModelClip *clip) {
+    ArmCorrections *corrections = NEW(ArmCorrections, count);
+    float start = r->motion.start, step = (clip->duration - start) / (float)MAX(count - 1, 1);
+    int radius = step > 0 ? (int)fminf(roundf(SMOOTHING / step), FAST_RATE) : 0;
+    for (uint32_t i = 0; corrections && i < 2 * count; i++) {
+        uint32_t key = i % count;
+        float time = key + 1 == count ? clip->duration : fminf(start + step * (float)key, clip->duration);
+        BodyPose from, to;
+        const Fit fit = {&r->from, &r->to, &from, &to, request->style};
+        motion_read(&r->motion, time, &from);
+        fit_body(&fit);
+        if (i < count) {
+            corrections[key] = fit_find_corrections(&fit);
+        } else {
+            ArmCorrections smoothed = smooth_corrections(corrections, (int)count, (int)key, radius);
+            fit_finish(&fit, &smoothed);
+            write_key(r, &to, clip, key, time);
+        }
+    }
+    bool ok = corrections != NULL;
+    free(corrections);
+    return ok;
+}
+
 static bool convert_clip(Retargeter *r, const RetargetRequest *request, ModelClip *clip) {
     const Model *model = r->to.stance.model;
     const ModelClip *source = &r->from.stance.model->clips[request->clip];
@@ -156,14 +198,7 @@ static bool convert_clip(Retargeter *r, const RetargetRequest *request, ModelCli
                  track_allocate(&channel->rotation, TRACK_ROTATION, count);
         }
     }
-    for (uint32_t key = 0; ok && key < count; key++) {
-        float time = key + 1 == count ? source->duration
-                                      : glm_lerp(r->motion.start, source->duration, (float)key / (float)(count - 1));
-        BodyPose from, to;
-        motion_read(&r->motion, time, &from);
-        fit_pose(&(Fit){&r->from, &r->to, &from, &to, request->style});
-        write_key(r, &to, clip, key, time);
-    }
+    ok = ok && write_keys(r, request, count, clip);
     for (uint32_t i = 0; ok && i < clip->channel_count; i++) {
         ok = shrink_channel(r, &clip->channels[i]);
     }
@@ -216,7 +251,8 @@ static uint64_t cache_key(const Retargeter *r, const RetargetRequest *requests, 
     hash = hash_floats(hash, r->namesakes, r->to.stance.model->node_count * sizeof *r->namesakes);
     for (const RetargetRequest *request = requests; request < requests + count; request++) {
         const ModelClip *clip = &r->from.stance.model->clips[request->clip];
-        const float style[] = {clip->duration, request->style.grip, request->style.is_afloat};
+        const float style[] = {clip->duration, request->style.grip, request->style.is_afloat,
+                               request->style.is_falling};
         hash = HASH_VALUE(hash, style);
         for (const ModelChannel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
             hash = hash_track(HASH_VALUE(hash, channel->node), &channel->translation, TRACK_VECTOR);

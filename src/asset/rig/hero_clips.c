@@ -17,7 +17,7 @@ static FitStyle style_of(const char *name) {
                  : name_has_token(name, "jog run jump wind")                   ? 0.6F
                  : is_afloat || name_has_token(name, "wave interact get long") ? 0.06F
                                                                                : 0.22F;
-    return (FitStyle){grip, is_afloat};
+    return (FitStyle){grip, is_afloat, name_has_token(name, "fall")};
 }
 
 // A model with clips of its own keeps the place where those stand. Any other is centred on its origin.
