@@ -90,7 +90,8 @@ static int32_t add_bone(Builder *builder, char *name, int32_t parent, versors tu
     builder->worlds[node] = affine_multiply(&frame, &axes);
     Affine back = parent < 0 ? AFFINE_IDENTITY : matrix_inverse(&builder->worlds[parent]);
     Affine local = affine_multiply(&back, &builder->worlds[node]);
-    model->nodes[node] = (ModelNode){name, parent, true, transform_from_affine(&local)};
+    model->nodes[node] = (ModelNode){NULL, parent, true, transform_from_affine(&local)};
+    model->nodes[node].name = name;
     if (glms_vec3_eqv(low, high)) {
         return (int32_t)node;
     }
@@ -189,6 +190,9 @@ Mannequin mannequin_build(const MannequinDef *def) {
                      NEW(ModelMaterial, 1),
                      .upright = {0, 0, 0, 1}};
     assert_non_null(model->meshes);
+    assert_non_null(model->materials);
+    *model->materials = model_plain_material();
+    model->materials->name = text_copy("");
     *model->meshes = (ModelMesh){.is_skinned = true,
                                  .vertices = NEW(ModelVertex, (size_t)CORNERS * MOST_NODES),
                                  NEW(uint32_t, (size_t)BOX_INDICES * MOST_NODES)};

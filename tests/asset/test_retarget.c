@@ -224,7 +224,8 @@ static void assert_is_whole_and_smooth(const MannequinDef *def, const Mannequin 
 static void any_build_plays_every_state_with_planted_feet_and_free_hands(void **state) {
     (void)state;
     Model *hero = load_hero();
-    uint64_t count = getenv("KEEL_SEEDS") ? strtoull(getenv("KEEL_SEEDS"), NULL, 10) : 7;
+    const char *seeds = getenv("KEEL_SEEDS");
+    uint64_t count = seeds ? strtoull(seeds, NULL, 10) : 7;
     for (uint64_t seed = 0; seed < count; seed++) {
         MannequinDef def = mannequin_random(seed);
         Mannequin mannequin = mannequin_build(&def);
@@ -285,12 +286,41 @@ static void fingers_close_for_a_punch_and_twist_bones_take_half(void **state) {
     model_free(model);
 }
 
+// A file may have bones of no length or no size, mirrored, or far away. Its clips need not look right, but must be
+// finite.
+static void a_deformed_skeleton_gives_sound_clips(void **state) {
+    (void)state;
+    const char *seeds = getenv("KEEL_SEEDS");
+    for (uint64_t seed = 0; seed < (seeds ? 10 * strtoull(seeds, NULL, 10) : 12); seed++) {
+        static const float factors[] = {0, 0, -1, 1e-20F, 1e7F, 30};
+        MannequinDef def = mannequin_random(seed);
+        Model *model = mannequin_build(&def).model;
+        uint64_t chance = seed;
+        for (int i = 0; i < 3; i++) {
+            Transform *rest = &model->nodes[random_next(&chance) % model->node_count].rest;
+            float *values = random_next(&chance) % 3 ? rest->translation : rest->scale;
+            glm_vec3_scale(values, factors[random_next(&chance) % COUNT_OF(factors)], values);
+        }
+        Rig rig;
+        RigHints hints = rig_no_hints();
+        hints.human.is_humanoid = true;
+        int32_t clips[2];
+        assert_ok(rig_detect_stance(model, &hints, &rig));
+        assert_ok(!rig.human.is_humanoid ||
+                  rig_borrow_clips(model, &rig, (const char *const[]){"hard_land", "swim"}, 2, clips));
+        assert_ok(model_check(model));
+        rig_free(&rig);
+        model_free(model);
+    }
+}
+
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(bones_are_found_whatever_the_names_and_the_layout),
                                        cmocka_unit_test(the_hero_in_disguise_moves_as_the_hero_does),
                                        cmocka_unit_test(clips_copied_by_name_survive_other_axes_units_and_facing),
                                        cmocka_unit_test(any_build_plays_every_state_with_planted_feet_and_free_hands),
+                                       cmocka_unit_test(a_deformed_skeleton_gives_sound_clips),
                                        cmocka_unit_test(fingers_close_for_a_punch_and_twist_bones_take_half)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,7 +28,7 @@ static vec3s hand_goal(const Fit *fit, int side) {
     vec3s goal = glms_vec3_lerp(fit->pose->joints[hand], shared, isfinite(together) ? together : 0);
     if (!fit->style.is_afloat) {
         float resting = 1 - glm_smoothstep(ON_FLOOR, OFF_FLOOR, source[hand].y);
-        float height = source[hand].y + fmaxf(to->hand_radius - from->hand_radius, 0) * (from->hand_radius > 0);
+        float height = source[hand].y + (from->hand_radius > 0 ? fmaxf(to->hand_radius - from->hand_radius, 0) : 0);
         goal.y = fmaxf(glm_lerp(goal.y, height, resting), fminf(height, to->hand_radius));
     }
     return goal;

@@ -14,6 +14,8 @@ enum { FAST_RATE = 60, SLOW_RATE = 30, MOST_KEYS = 20000 };
 static const float SHORT_CLIP = 1.5F;
 // Seconds to either side. An arm that slides off the body, or a hand that meets the floor, would otherwise jerk.
 static const float SMOOTHING = 0.055F;
+// A bone under a parent of next to no size would need a larger offset than a model may hold, and stays at rest.
+static const float FURTHEST = 1e11F;
 // A track that moves less than this, in leg lengths or as a quaternion, is constant.
 static const float STILL = 2e-5F;
 
@@ -54,7 +56,7 @@ static Transform place_node(const Retargeter *r, const BodyPose *pose, uint32_t 
         axes.col[i] = glms_vec3_scale(axes.col[i], copysignf(1, node->rest.scale[i]));
     }
     Transform local = node->rest;
-    if (isfinite(glms_vec3_norm(matrix_origin(&wanted)))) {
+    if (glms_vec3_norm(matrix_origin(&wanted)) < FURTHEST) {
         memcpy(local.rotation, rotation_of(axes).raw, sizeof local.rotation);
         vec3_store(local.translation, matrix_origin(&wanted));
     }

@@ -172,7 +172,8 @@ static vec3s snap_if_near(vec3s direction) {
 }
 
 static Posture measure_posture(const Stance *stance, const Affine *worlds) {
-    static const HumanBone pairs[] = {HUMAN_UPPER_ARM, HUMAN_FOREARM, HUMAN_HAND, HUMAN_SHIN, HUMAN_FOOT};
+    enum { PAIR_COUNT = 5 };
+    static const HumanBone pairs[PAIR_COUNT] = {HUMAN_UPPER_ARM, HUMAN_FOREARM, HUMAN_HAND, HUMAN_SHIN, HUMAN_FOOT};
     vec3s hips = stance_midpoint(stance, worlds, HUMAN_THIGH), ankles = stance_midpoint(stance, worlds, HUMAN_FOOT);
     vec3s shoulders = stance_midpoint(stance, worlds, HUMAN_UPPER_ARM);
     vec3s left = unit(stance_across(stance, worlds, HUMAN_THIGH));
@@ -187,10 +188,10 @@ static Posture measure_posture(const Stance *stance, const Affine *worlds) {
     posture.arms_hang = angle_of(arm, glms_vec3_negate(up)) < HANGING_ARM;
     posture.is_sprawled = angle_of(leg, up) > MOST_STOOP || glms_vec3_dot(glms_vec3_sub(hands, ankles), up) <
                                                                 LOWEST_HANDS * glms_vec3_distance(shoulders, ankles);
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+    for (size_t i = 0; i < PAIR_COUNT; i++) {
         float skew = glms_vec3_norm(perpendicular_part(stance_across(stance, worlds, pairs[i]), left));
         float shift = glms_vec3_dot(glms_vec3_sub(stance_midpoint(stance, worlds, pairs[i]), hips), left);
-        posture.asymmetry += hypotf(skew, 2 * shift) / length / (float)(sizeof pairs / sizeof *pairs);
+        posture.asymmetry += hypotf(skew, 2 * shift) / length / PAIR_COUNT;
     }
     return posture;
 }

@@ -175,9 +175,8 @@ static void read_joints(Body *body) {
             link->joint = body->links[link->parent].joint;
         }
         // A leg with no foot bone is modelled upright, though the foot that it includes sticks out.
-        if (left == HUMAN_SHIN && body->stance.is_neutral && link->node < 0 && link[1].node < 0) {
-            link->joint = (vec3s){{link[-1].joint.x, link->joint.y, link[-1].joint.z}};
-        } else if (left == HUMAN_FOOT && body->stance.is_neutral && link->node < 0) {
+        if (body->stance.is_neutral && link->node < 0 &&
+            (left == HUMAN_FOOT || (left == HUMAN_SHIN && link[1].node < 0))) {
             link->joint = (vec3s){{link[-1].joint.x, link->joint.y, link[-1].joint.z}};
         }
     }
