@@ -1,6 +1,8 @@
 // Finds a model's backward and sideways gaits: names say which clips they may be, and their travel says which they are.
 #include "asset/model/name_tokens.h"
 #include "asset/rig/gait_survey.h"
+#include "asset/rig/hero_clips.h"
+#include "base/ascii.h"
 
 #include <string.h>
 
@@ -73,7 +75,7 @@ static void guess_clips(RigAnalysis *analysis, GaitSurvey *survey) {
         const char *name = model->clips[i].name;
         RigClip clip = rig_whole_clip(model, (int32_t)i);
         if (!name_has_token(name, SIDEWAYS) || !name_has_token(name, STEPS) || name_has_token(name, UNSUITABLE) ||
-            !(clip.end > clip.start)) {
+            !(clip.end > clip.start) || starts_with(name, HERO_PREFIX)) {
             continue;
         }
         gait_survey(analysis, &clip, survey);

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "asset/model/name_tokens.h"
