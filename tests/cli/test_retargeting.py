@@ -145,7 +145,7 @@ class RetargetingTest(KeelTest):
         self.refused(["inspect", self.character(model=str(HERO), clip_files=["legs.bvh"])], "me.json:1: clip_files[0]",
                      "legs.bvh", "no bones were found for upper_arm_l, upper_arm_r", '"LeftKnee"')
         (self.folder / "cut.bvh").write_text(bvh(0)[:-900])
-        self.refused(["inspect", self.character(model=str(HERO), clip_files=["cut.bvh"])], "cut.bvh")
+        self.refused(["inspect", self.character(model=str(HERO), clip_files=["cut.bvh"])], "cut.bvh", ": line ")
         creature = self.character(model=self.edited_hero("bare.glb"), humanoid=False)
         scene = self.scene(bodies=[FLOOR], characters=[{"character": creature, "position": [x, 0, 0]} for x in [0, 2]])
         self.assertEqual(self.keel("sim", scene, "--ticks", 1).stderr.count("me.json will glide"), 1)

@@ -33,7 +33,12 @@ static const struct aiScene *assimp_read(Conversion *conversion, Bytes file) {
     aiReleasePropertyStore(settings);
     if (!scene || !scene->mRootNode) {
         char *reason = text_sanitise(aiGetErrorString());
-        error_set("it is damaged or unsupported: %.300s", reason ? reason : "");
+        // A BVH's errors start with the name that Assimp makes up for a file in memory, and the line.
+        const char *line = reason && format == FORMAT_BVH ? strstr(reason, ".bvh:") : NULL;
+        error_set("it is damaged or unsupported: %s%.300s", line ? "line " : "",
+                  line     ? line + strlen(".bvh:")
+                  : reason ? reason
+                           : "");
         free(reason);
         return NULL;
     }
