@@ -26,6 +26,7 @@ static SpringBone describe_bone(const ModelSpring *spring, uint32_t node, uint32
                         {spring->pull[0], spring->pull[1], spring->pull[2]},
                         spring->radius,
                         cosf(spring->limit),
+                        spring->is_solid,
                         spring->first_link,
                         spring->link_count};
 }

@@ -122,6 +122,12 @@ static void it_leans_in_the_wind_up_to_its_limit(void **state) {
     }
 }
 
+static float distance_to_bone(vec3s end, vec3s point) {
+    vec3s bone = glms_vec3_sub(end, pivot), to_point = glms_vec3_sub(point, pivot);
+    return glms_vec3_distance(to_point,
+                              glms_vec3_scale(bone, glm_clamp_zo(glms_vec3_dot(to_point, bone) / (LENGTH * LENGTH))));
+}
+
 static void it_stays_out_of_spheres_and_capsules(void **state) {
     (void)state;
     write_pendulum((vec3s){{0, -LENGTH, 0}}, "");
@@ -133,7 +139,7 @@ static void it_stays_out_of_spheres_and_capsules(void **state) {
     float to_sphere = INFINITY, to_capsule = INFINITY;
     for (int tick = 0; tick < 120; tick++) {
         vec3s end = step_at(&stand, 0.4F * (1 - cosf(0.1F * (float)tick)));
-        to_sphere = fminf(to_sphere, glms_vec3_distance(end, (vec3s){{0.3F, 0.6F, 0}}));
+        to_sphere = fminf(to_sphere, distance_to_bone(end, (vec3s){{0.3F, 0.6F, 0}}));
         to_capsule = fminf(to_capsule, glms_vec3_distance(end, (vec3s){{-0.3F, glm_clamp(end.y, -1, 0), 0}}));
     }
     assert_near(to_sphere, 0.15, 0.001);
@@ -148,6 +154,18 @@ static void it_stays_out_of_spheres_and_capsules(void **state) {
         leftmost = fminf(leftmost, step_at(&stand, 0.4F * (1 - cosf(0.1F * (float)tick))).x);
     }
     assert_near(leftmost, -0.1, 0.001);
+    keel_world_destroy(stand.world);
+}
+
+static void a_bone_leans_on_a_collider_that_its_end_cannot_reach(void **state) {
+    (void)state;
+    write_pendulum((vec3s){{LENGTH, 0, 0}}, "");
+    Stand stand = stand_open(60, write_file("'springs': [{'bones': 'swing', 'hertz': 0, 'radius': 0.01, 'limit': 120}],"
+                                            "'spring_colliders': [{'bone': 'swing', 'offset': [0.1, -0.1, -1],"
+                                            "'to_offset': [0.1, -0.1, 1], 'radius': 0.04}]"));
+    for (int tick = 0; tick < 20; tick++) {
+        assert_near(angle_from_down(step_at(&stand, 0)), GLM_PI_4f + asinf(0.05F / hypotf(0.1F, 0.1F)), 0.002);
+    }
     keel_world_destroy(stand.world);
 }
 
@@ -313,6 +331,7 @@ int main(void) {
                                        cmocka_unit_test(it_swings_as_a_damped_pendulum_at_any_tick_rate),
                                        cmocka_unit_test(it_leans_in_the_wind_up_to_its_limit),
                                        cmocka_unit_test(it_stays_out_of_spheres_and_capsules),
+                                       cmocka_unit_test(a_bone_leans_on_a_collider_that_its_end_cannot_reach),
                                        cmocka_unit_test(both_versions_of_vrm_swing_as_its_specification_does),
                                        cmocka_unit_test(both_versions_of_vrm_give_colliders),
                                        cmocka_unit_test(a_bad_file_is_refused_by_name),

@@ -15,7 +15,7 @@
 #define MAX_PUSH_SPEED 6.0f  // m/s at which a collider moves a tail that is inside it
 #define TELEPORT_SPEED 20.0f // m/s, gained or lost in one tick
 #define TELEPORT_TURN 0.2f   // as an MRP, in one tick: 45 degrees
-#define SETTLING_STEPS 24
+#define SETTLING_STEPS 32
 
 typedef struct Chain {
     const global SpringBone *bones;
@@ -64,8 +64,29 @@ INLINE float3 keep_away(float3 direction, float3 axis, float cosine) {
 }
 
 // The directions that put the tail inside a sphere form a cone, which the law of cosines gives.
-INLINE float3 avoid_collider(const Chain *chain, uint collider, const Pendulum *bone, float radius, float alpha,
-                             float3 direction) {
+INLINE float3 keep_tail_out(float3 direction, float length, float3 start, float3 axis, float reach) {
+    float3 tail = direction * length;
+    float3 centre = start + axis * clamp(dot(tail - start, axis) / max(dot(axis, axis), 1e-12f), 0.0f, 1.0f);
+    if (dot(tail - centre, tail - centre) >= reach * reach) {
+        return direction;
+    }
+    float distance = max(magnitude(centre), 1e-9f);
+    return keep_away(direction, centre / distance,
+                     (length * length + distance * distance - reach * reach) / (2 * length * distance));
+}
+
+// Keeps a bone's line outside the cone of tangents to the capsule's nearest sphere, if the bone reaches that far. A
+// sphere that holds the bone's origin counts as a little too small to.
+INLINE float3 keep_side_out(float3 direction, float length, float3 start, float3 axis, float reach) {
+    float3 across = axis - direction * dot(axis, direction);
+    float3 centre = start + axis * clamp(-dot(start, across) / max(dot(across, across), 1e-12f), 0.0f, 1.0f);
+    float square = dot(centre, centre), tangent = max(square - reach * reach, 0.1f * square);
+    return tangent < length * length && square > 0 ? keep_away(direction, unit(centre), sqrt(tangent / square))
+                                                   : direction;
+}
+
+INLINE float3 avoid_collider(const Chain *chain, uint collider, const Pendulum *bone, const global SpringBone *settings,
+                             float alpha, float3 direction) {
     const global SpringColliderState *place = chain->places + collider;
     float3 ends[2];
     for (int end = 0; end < 2; end++) {
@@ -73,16 +94,11 @@ INLINE float3 avoid_collider(const Chain *chain, uint collider, const Pendulum *
                         vload3(0, place->ends[end]) - chain->anchor, alpha) -
                     bone->head;
     }
-    float3 tail = direction * bone->length, axis = ends[1] - ends[0];
-    float3 centre = ends[0] + axis * clamp(dot(tail - ends[0], axis) / max(dot(axis, axis), 1e-12f), 0.0f, 1.0f);
-    float reach = (radius + chain->colliders[collider].radius) * chain->scale;
-    if (dot(tail - centre, tail - centre) >= reach * reach) {
-        return direction;
+    float reach = (settings->radius + chain->colliders[collider].radius) * chain->scale;
+    if (settings->is_solid) {
+        direction = keep_side_out(direction, bone->length, ends[0], ends[1] - ends[0], reach);
     }
-    float distance = max(magnitude(centre), 1e-9f);
-    return keep_away(direction, centre / distance,
-                     (bone->length * bone->length + distance * distance - reach * reach) /
-                         (2 * bone->length * distance));
+    return keep_tail_out(direction, bone->length, ends[0], ends[1] - ends[0], reach);
 }
 
 // Applies the limit, and then the floor and the colliders, which win over it. `push` bounds how far they move the tail.
@@ -94,7 +110,7 @@ CPU_OUTLINE float3 constrain(const Chain *chain, uint k, const Pendulum *bone, f
     float room = dot(bone->head, chain->up) - chain->floor - settings->radius * chain->scale;
     allowed = keep_away(allowed, -chain->up, max(room / bone->length, 0.0f));
     for (uint i = 0; i < settings->link_count; i++) {
-        allowed = avoid_collider(chain, chain->links[settings->first_link + i], bone, settings->radius, alpha, allowed);
+        allowed = avoid_collider(chain, chain->links[settings->first_link + i], bone, settings, alpha, allowed);
     }
     return unit(direction + at_most(allowed - direction, push / bone->length));
 }
@@ -141,7 +157,7 @@ INLINE void settle(const Chain *chain) {
         float3 direction = bone.rest;
         float3 balance = unit(bone.rest * (settings->stiffness * bone.length) + steady_force(chain, settings));
         for (int i = 0; i < SETTLING_STEPS && bone.length > 1e-6f; i++) {
-            direction = constrain(chain, k, &bone, 1, bone.length, unit(direction + 0.4f * balance));
+            direction = constrain(chain, k, &bone, 1, bone.length, unit(direction + 0.25f * balance));
         }
         store_bone(chain->states + k, &bone, direction);
         vstore3(0, 0, chain->states[k].velocity);

@@ -30,6 +30,7 @@ typedef struct SpringBone {
     float stiffness, damping_ratio, damping, drag, gravity;
     float pull[3]; // in model space
     float radius, limit_cosine;
+    uint32_t is_solid;
     uint32_t first_link, link_count; // among its instance's
 } SpringBone;
 

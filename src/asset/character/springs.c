@@ -168,6 +168,7 @@ static bool add_tree(const JsonValue *value, void *out) {
                           .radius = entry->radius * reader->units,
                           .limit = glm_rad(entry->limit),
                           .center = (int32_t)entry->center - 1,
+                          .is_solid = true,
                           .first_link = entry->first_link,
                           .link_count = model->springs.links.count - entry->first_link};
     uint32_t bone = 0;

@@ -17,6 +17,7 @@ typedef struct ModelSpring {
     float radius;        // of the tail, against colliders
     float limit;         // radians from the clips' direction
     int32_t center;      // a node whose travel it does not feel, or -1
+    uint32_t is_solid;   // its whole length collides, and not only its tail
     uint32_t first_link, link_count;
 } ModelSpring;
 
