@@ -142,7 +142,7 @@ static void knock_back_bends_a_powered_body(void **state) {
     assert_ok(keel_character_apply_impulse(twins.powered.world, twins.powered.hero, (keel_vec3){-250, 0, 0}) &&
               keel_character_apply_impulse(twins.plain.world, twins.plain.hero, (keel_vec3){-250, 0, 0}));
     run_for(&twins.powered, 0.15F);
-    assert_between(error_of(&twins, "head").x, -0.5, -0.05);
+    assert_between(error_of(&twins, "head").x, -0.5, -0.12);
     keel_world_destroy(twins.powered.world);
 }
 

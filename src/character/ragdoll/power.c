@@ -17,8 +17,8 @@
 #define ONSET_TIME 0.1F // s, for a limb that is chosen later than the first
 #define LOST_TIME 0.2F  // s, to fade out of limbs that are about to be made again
 #define MAX_ERROR 0.25F // of the character's height
-#define KICK_SHARE 0.5F // of a knock-back's speed, which the upper body gets on top
-#define MAX_KICK 5.0F   // m/s
+#define KICK_GAIN 2.0F  // the speed that the head gets from a knock-back, as a multiple of that
+#define MAX_KICK 4.0F   // m/s
 
 bool power_attach(CharacterSystem *system, Character *character) {
     if (!character->power && (character->power = NEW(RagdollPower, 1))) {
@@ -193,19 +193,22 @@ static bool update_layers(CharacterSystem *system, const Character *character, c
     return ok;
 }
 
-// Knock-back moves the whole character, which alone would bend no joint. So what is above the hips gets more.
+// Knock-back moves the whole character, which alone would bend no joint. So the upper body is also swung about the
+// hips.
 static bool share_kick(CharacterSystem *system, const Character *character, const HullSet *set) {
     vec3s kick = vec3_load(character->controls.kick);
-    float speed = glms_vec3_norm(kick);
+    float speed = fminf(glms_vec3_norm(kick), MAX_KICK), levers[MAX_HULLS] = {0}, longest = 0;
     const Part *parts = set->anatomy->parts;
+    for (uint32_t i = 1; speed > 0 && i < set->anatomy->count; i++) {
+        bool is_upper = parts[i].kind == PART_CHEST || parts[i].kind == PART_HEAD || parts[i].kind == PART_UPPER_ARM;
+        levers[i] = is_upper ? glms_vec3_distance(parts[i].middle, parts->middle) : 0;
+        longest = fmaxf(longest, levers[i]);
+    }
     bool ok = true;
-    for (uint32_t i = 1, upper = 0; ok && speed > 0 && i < set->anatomy->count; i++) {
-        upper |= (uint32_t)(parts[i].kind == PART_CHEST || parts[i].kind == PART_HEAD ||
-                            parts[i].kind == PART_UPPER_ARM || upper >> parts[i].parent & 1)
-                 << i;
+    for (uint32_t i = 1; ok && longest > 0 && i < set->anatomy->count; i++) {
         float mass = character->controller.mass * set->mass_shares[i];
-        vec3s impulse = glms_vec3_scale_as(kick, KICK_SHARE * mass * fminf(speed, MAX_KICK));
-        ok = !(upper >> i & 1) || !character->power->powers[i].is_on ||
+        vec3s impulse = glms_vec3_scale_as(kick, mass * KICK_GAIN * speed * levers[i] / longest);
+        ok = !character->power->powers[i].is_on ||
              physics_push(system->physics, (uint32_t)character->power->limbs[i].id, PUSH_IMPULSE,
                           keel_vec3_load(impulse.raw), NULL, (keel_vec3){0});
     }
