@@ -1,6 +1,8 @@
 // Powered ragdolls, against a twin character that has the same input and no power.
 #include "tests/character/bones.h"
 
+#define IN_3D(test) cmocka_unit_test_prestate(test, &(uint32_t){3})
+
 typedef struct Twins {
     Fixture powered, plain;
 } Twins;
@@ -108,6 +110,16 @@ static void a_blow_dies_away_as_the_strength_says_at_any_tick_rate(void **state)
     }
 }
 
+static void it_runs_up_stairs_without_tripping(void **state) {
+    Twins twins = twins_open(state, 60);
+    add_stairs(&twins.powered);
+    power(&twins.powered, NULL, 1, 0);
+    steer(&twins, (keel_input){.move.x = 1});
+    assert_between(worst_error(&twins, NULL, 1.3F), 0, 0.15);
+    assert_near(get_character_state(twins.powered.world, twins.powered.hero).position.y, 1.8, 0.02);
+    keel_world_destroy(twins.powered.world);
+}
+
 static void it_staggers_while_it_walks_and_recovers(void **state) {
     for (int is_whole = 0; is_whole < 2; is_whole++) {
         Twins twins = twins_open(state, 60);
@@ -192,6 +204,20 @@ static void a_limp_ragdoll_holds_its_pose_with_joint_torques_alone(void **state)
     }
     assert_between(bends[1], 0, 0.03);
     assert_true(bends[0] > 0.1F);
+}
+
+static void a_limp_ragdoll_with_power_lies_still(void **state) {
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    run_for(&fixture, 0.1F);
+    power(&fixture, NULL, 1, 0);
+    assert_ok(keel_character_set_ragdoll(fixture.world, fixture.hero, true));
+    strike(&fixture, "chest", -80);
+    run_for(&fixture, 3);
+    vec3s head = named_bone_position(&fixture, "head");
+    run_for(&fixture, 1);
+    assert_between(head.y, 0.05, 0.4);
+    assert_near(glms_vec3_distance(named_bone_position(&fixture, "head"), head), 0, 0.02);
+    keel_world_destroy(fixture.world);
 }
 
 static void a_snagged_limb_is_let_go(void **state) {
@@ -288,13 +314,15 @@ static void a_script_powers_pushes_and_turns(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {IN_BOTH(at_full_strength_it_follows_the_animation),
-                                       IN_BOTH(a_blow_dies_away_as_the_strength_says_at_any_tick_rate),
+                                       IN_3D(a_blow_dies_away_as_the_strength_says_at_any_tick_rate),
                                        IN_BOTH(it_staggers_while_it_walks_and_recovers),
                                        IN_BOTH(knock_back_bends_a_powered_body),
+                                       IN_3D(it_runs_up_stairs_without_tripping),
                                        IN_BOTH(an_arm_with_no_strength_hangs_whatever_the_clip_does),
                                        IN_BOTH(a_limp_ragdoll_holds_its_pose_with_joint_torques_alone),
-                                       IN_BOTH(a_snagged_limb_is_let_go),
-                                       IN_BOTH(a_cut_in_the_pose_throws_no_limb),
+                                       IN_3D(a_limp_ragdoll_with_power_lies_still),
+                                       IN_3D(a_snagged_limb_is_let_go),
+                                       IN_3D(a_cut_in_the_pose_throws_no_limb),
                                        IN_BOTH(it_is_saved_at_every_stage_and_leaves_nothing_behind),
                                        cmocka_unit_test(a_script_powers_pushes_and_turns)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,6 +70,11 @@ static keel_world *open_world(uint32_t dimensions) {
     assert_ok(keel_emitter_preset(&sparks, KEEL_PRESET_SPARKS));
     sparks.rate = 10, sparks.parent = (keel_parent){.figure = keel_figure_add(world, &figure), .bone = "face"};
     assert_ok(keel_emitter_add(world, &sparks).id && keel_figure_set_morph(world, sparks.parent.figure, "smile", 1, 2));
+    keel_character_def walker = KEEL_CHARACTER_DEFAULTS;
+    walker.position = (keel_vec3){-20, 5, 0};
+    keel_character powered = keel_character_add(world, &walker);
+    assert_ok(keel_figure_turn_bone(world, sparks.parent.figure, "face", &KEEL_TURN_DEFAULTS) &&
+              keel_character_power_ragdoll(world, powered, "head", &KEEL_RAGDOLL_POWER_DEFAULTS));
     fixture_step(world, 70);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&

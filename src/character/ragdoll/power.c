@@ -11,7 +11,8 @@
 #define FULL_FREQUENCY 16.0
 #define HELD_FREQUENCY 60.0 // of a limb that was not chosen
 #define LEAST_HIPS_FREQUENCY 8.0
-#define FIRM_STRENGTH 0.1F
+#define FIRM_STRENGTH 0.05F
+#define LEG_LEVEL 0.1F // of the height: any limb that reaches below this counts as a leg
 #define DAMPING_RATIO 0.7
 #define SLACK_DECAY 1.5 // 1/s, of the swing of a limb with no strength
 #define ONSET_TIME 0.1F // s, for a limb that is chosen later than the first
@@ -176,8 +177,17 @@ static bool is_whole(const CharacterSystem *system, const keel_body *limbs, cons
     return ok;
 }
 
-// Only limbs that move bones touch the world. A firm foot is left to IK: its hull cannot bend at the toes, and would
-// trip.
+// Clips put legs through steps, and a hull cannot bend at the toes, so a leg that collided would trip all the time.
+static bool is_leg(const Character *character, const Part *part) {
+    const Rig *rig = &character->asset->rig;
+    bool is_low = false;
+    for (int i = 0; i < PART_POINTS; i++) {
+        is_low |= part->points[i].y < rig->floor + LEG_LEVEL * rig->height;
+    }
+    return is_low || part->kind == PART_THIGH || part->kind == PART_SHIN || part->kind == PART_FOOT;
+}
+
+// Only limbs that move bones touch the world. Legs that have any strength are left to IK.
 static bool update_layers(CharacterSystem *system, const Character *character, const HullSet *set,
                           const PowerCommand *command) {
     bool ok = true;
@@ -185,8 +195,8 @@ static bool update_layers(CharacterSystem *system, const Character *character, c
         const keel_body_def *def = physics_body_def(system->physics, command->motors[i].body);
         const keel_body_def *proxy = physics_body_def(system->physics, character->mover.body);
         const LimbPower *limb = &character->power->powers[i];
-        bool is_firm_foot = set->anatomy->parts[i].kind == PART_FOOT && limb->strength >= FIRM_STRENGTH;
-        uint32_t met = limb->is_on && !is_firm_foot && command->mode != POWER_LOST ? proxy->collides_with : 0;
+        bool is_firm_leg = limb->strength >= FIRM_STRENGTH && is_leg(character, &set->anatomy->parts[i]);
+        uint32_t met = limb->is_on && !is_firm_leg && command->mode != POWER_LOST ? proxy->collides_with : 0;
         ok = (def->layers == proxy->layers && def->collides_with == met) ||
              physics_set_layers(system->physics, command->motors[i].body, proxy->layers, met);
     }
