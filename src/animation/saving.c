@@ -55,13 +55,13 @@ static void transfer_block(const Transfer *transfer, void *data, size_t size) {
     }
 }
 
-// A cursor's keys are saved relative to its clip's first key.
+// A cursor's keys are saved relative to its clip's first key. One that was never used is all zeros, and so before that.
 static void rebase_cursors(Playback *playback, const HostSkeleton *skeleton, bool to_table) {
     for (int i = 0; i < 2 * SOURCE_COUNT; i++) {
         Cursor *cursor = &playback->now[i / 2].cursors[i % 2];
         uint32_t first = cursor->clip < skeleton->clips.count ? skeleton->clips.items[cursor->clip].keys : 0;
-        cursor->key += to_table ? first : -first;
-        cursor->next_key += to_table ? first : -first;
+        cursor->key = to_table ? cursor->key + first : MAX(cursor->key, first) - first;
+        cursor->next_key = to_table ? cursor->next_key + first : MAX(cursor->next_key, first) - first;
     }
 }
 
