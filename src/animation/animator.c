@@ -6,8 +6,8 @@
         &(a)->baked.buffer
 #define INSTANCE_BUFFERS(a)                                                                                            \
     &(a)->instance_buffer, &(a)->controls, &(a)->playbacks, &(a)->fades, &(a)->worlds, &(a)->owners, &(a)->locals,     \
-        &(a)->ik_states.buffer, &(a)->probes, &(a)->grips.buffer, &(a)->ragdolls.buffer, &(a)->ragdoll_bones.buffer,   \
-        &(a)->driven.buffer, &(a)->morphs.buffer, &(a)->morph_holds, &(a)->morph_weights
+        &(a)->ik_states.buffer, &(a)->probes, &(a)->grippers.buffer, &(a)->arm_turns, &(a)->ragdolls.buffer,           \
+        &(a)->ragdoll_bones.buffer, &(a)->driven.buffer, &(a)->morphs.buffer, &(a)->morph_holds, &(a)->morph_weights
 
 bool require_program(Device *device, Program **program, const char *title, const char *main) {
     if (!*program) {

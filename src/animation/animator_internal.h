@@ -84,7 +84,8 @@ struct Animator {
     Buffer probes;
 
     Program *socket_program; // loaded when first needed
-    Table grips;
+    Table grippers;
+    Buffer arm_turns;
 
     Table morphs;
     Buffer morph_holds, morph_weights; // one item per row of `morphs`

@@ -122,6 +122,19 @@ class Reload(KeelTest):
         self.see_no("green")
         self.stays_on_the_carpet()
 
+    def test_an_attachment_and_its_model_reload(self):
+        self.play_until_on_the_carpet()
+        self.see_no("yellow")
+        self.save("hat.gltf", diamond([1, 1, 0]))
+        hat = {"name": "hat", "model": "hat.gltf", "bone": "gem", "offset": [0, 0.6, 0], "scale": 0.8}
+        self.save("figure.json", {"model": "figure.gltf", "attachments": [hat]})
+        self.see("yellow")
+        self.save("hat.gltf", diamond([0, 0, 1]))
+        self.see_no("yellow")
+        self.save("figure.json", {"model": "figure.gltf", "attachments": [{**hat, "bone": "gme"}]})
+        self.hear("figure.json:1: attachments[0]: bone")
+        self.stays_on_the_carpet()
+
     def test_an_edit_gives_the_controller_and_a_broken_one_survives_a_restart(self):
         self.save("figure.json", {"model": "figure.gltf", "controller": {"walk_speed": 0.01, "jog_speed": 0.02}})
         player = {**PLAYER, "input": [{"at": 0, "move": [-1, 0]}]}

@@ -159,7 +159,7 @@ static void a_dropped_one_flies_on_as_it_moved_with_all_that_rode_on_it(void **s
     keel_prop prop = keel_attachment_prop(world, stick);
     set_input(&fixture, (keel_input){.move.x = 1});
     run_for(&fixture, 0.4F);
-    vec3s before = point_on(world, stick, 0, 0.4F, 0), flat = {{1, 1, dimensions_of(state) == 3}};
+    vec3s before = point_on(world, stick, 0, 0.4F, 0), flat = {{1, 1, dimensions_of(state) == 3 ? 1.0F : 0}};
     run_for(&fixture, 0);
     vec3s middle = point_on(world, stick, 0, 0.4F, 0), tip = point_on(world, stick, 0, 0.9F, 0);
     vec3s velocity = glms_vec3_mul(glms_vec3_scale(glms_vec3_sub(middle, before), 240), flat);
@@ -190,7 +190,7 @@ static void a_dropped_one_flies_on_as_it_moved_with_all_that_rode_on_it(void **s
     keel_attachment_def def = stick_def("stick");
     def.model = NULL;
     def.body = body;
-    stick = attach(world, figure_of(&fixture), def);
+    attach(world, figure_of(&fixture), def);
     run_for(&fixture, 0.25F);
     Affine hand = bone_named(world, figure_of(&fixture), "hand_r");
     vec3s held = glms_vec3_sub(drawn_tip(take_snapshot(capture, world), prop), affine_origin(&hand));
@@ -222,7 +222,7 @@ static void a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped(void 
     for (int tick = 0; tick < 40; tick++) {
         run_for(&fixture, 0);
         vec3s hand = named_bone_position(&fixture, "hand_r");
-        hand.z *= dimensions_of(state) == 3;
+        hand.z = dimensions_of(state) == 3 ? hand.z : 0;
         assert_same_point(vec3_from_keel(body_state(world, crate).position), hand, 1e-4);
     }
     assert_near(get_character_state(world, fixture.hero).velocity.x, controller_of(&fixture).jog_speed, 0.01);
@@ -272,21 +272,24 @@ static keel_attachment_def two_handed_def(void) {
     return def;
 }
 
-static void the_other_hand_holds_the_grip_and_the_weapon_keeps_its_direction(void **state) {
+static void hold_on_the_move(void **state, bool is_gun, bool aims) {
     Fixture fixture = animated_fixture_open(state, 60, "hero", false);
     keel_world *world = fixture.world;
     Fixture twin = {world, add_animated_character(world, "hero", 20, false), 60};
     keel_attachment_def def = two_handed_def();
+    def.rotation = is_gun ? about_z(148 * DEGREES) : def.rotation; // along the hero's knuckles
     keel_attachment staff = attach(world, figure_of(&fixture), def);
     def.two_handed = 0;
     keel_attachment loose = attach(world, figure_of(&twin), def);
     float worst = 0;
     for (int tick = 0; tick < 150; tick++) {
-        keel_input input = {.move.x = tick > 10,
+        keel_input input = {.move.x = tick > 10 ? 1.0F : 0,
                             .gait = tick < 50   ? KEEL_WALK
                                     : tick < 90 ? KEEL_JOG
                                                 : KEEL_RUN,
-                            .jump = tick > 120};
+                            .jump = tick > 120,
+                            .aiming = aims,
+                            .aim_at = {1e5F, 2e4F, 0}};
         set_input(&fixture, input);
         set_input(&twin, input);
         run_for(&fixture, 0);
@@ -299,8 +302,10 @@ static void the_other_hand_holds_the_grip_and_the_weapon_keeps_its_direction(voi
             fmaxf(worst, glms_vec3_distance(point_by(&hand, 0.02F, -0.07F, 0), point_on(world, staff, 0, 0.15F, 0)));
         assert_near(glms_vec3_distance(affine_origin(&hand), affine_origin(&elbow)),
                     glms_vec3_distance(affine_origin(&twin_hand), affine_origin(&twin_elbow)), 0.002);
-        assert_same_point(vec3_from_keel(state_of(world, staff).forward),
-                          vec3_from_keel(state_of(world, loose).forward), 1e-3);
+        if (aims) {
+            assert_same_point(vec3_from_keel(state_of(world, staff).forward),
+                              vec3_from_keel(state_of(world, loose).forward), 1e-3);
+        }
     }
     print_message("the fist is at most %.4f m from the grip\n", worst);
     assert_between(worst, 0, 0.03);
@@ -314,14 +319,20 @@ static void the_other_hand_holds_the_grip_and_the_weapon_keeps_its_direction(voi
     keel_world_destroy(world);
 }
 
+static void the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_direction(void **state) {
+    hold_on_the_move(state, true, true);
+    hold_on_the_move(state, dimensions_of(state) == 3, false);
+}
+
 // Adds, grips, lets go, moves, drops and takes up, at random.
 static void meddle(const Fixture *fixture, uint64_t *seed) {
     keel_world *world = fixture->world;
     keel_attachment staff = keel_attachment_find(world, figure_of(fixture), "staff");
     keel_attachment_def def = two_handed_def();
     def.grip.y = random_between(seed, -0.1F, 0.4F);
+    def.rotation = random_next(seed) % 2 ? def.rotation : about_z(148 * DEGREES);
     def.two_handed = random_next(seed) % 4 != 0;
-    def.bone = random_next(seed) % 4 ? "hand_r" : "hand_l";
+    def.bone = random_next(seed) % 4 ? NULL : "hand_l";
     if (!staff.id) {
         def.body = keel_body_find(world, "staff");
         def.model = def.body.id ? NULL : def.model;
@@ -351,7 +362,9 @@ static void play_at_random(void **state, const char *model, uint64_t seed, int t
                                  .gait = random_next(&seed) % 3,
                                  .jump = random_next(&seed) % 4 == 0,
                                  .crouch = random_next(&seed) % 5 == 0,
-                                 .action = random_next(&seed) % 3 ? NULL : "punch"};
+                                 .action = random_next(&seed) % 3 ? NULL : "punch",
+                                 .aiming = random_next(&seed) % 3 == 0,
+                                 .aim_at = {random_between(&seed, -9, 9), 2, 9}};
         }
         is_limp ^= tick % 5000 == 1500 || tick % 5000 == 1800;
         set_input(&fixture, input);
@@ -375,7 +388,13 @@ static void nothing_pops_as_grips_are_taken_and_let_go(void **state) {
 
 static void nothing_pops_in_long_runs(void **state) {
     for (uint64_t seed = 2; seed < 10; seed++) {
-        play_at_random(state, "hero", seed, 10000);
+        play_at_random(state, "hero", seed, 5000);
+    }
+    static const char *const samples[] = {"kaykit_knight/Knight.glb", "quaternius_man/Male_Casual.fbx"};
+    for (size_t i = 0; getenv("KEEL_SAMPLES") && i < 2 * COUNT_OF(samples); i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i / 2]);
+        play_at_random(state, path, i + 1, 5000);
     }
 }
 
@@ -467,7 +486,7 @@ int main(int argc, char **argv) {
         IN_BOTH(a_dropped_one_flies_on_as_it_moved_with_all_that_rode_on_it),
         IN_BOTH(a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped),
         IN_BOTH(it_follows_a_ragdoll),
-        IN_BOTH(the_other_hand_holds_the_grip_and_the_weapon_keeps_its_direction),
+        IN_BOTH(the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_direction),
         IN_3D(nothing_pops_as_grips_are_taken_and_let_go),
         IN_BOTH(a_save_resumes_in_the_midst_of_it_all),
         IN_3D(a_restore_takes_the_edits_to_a_character_file),

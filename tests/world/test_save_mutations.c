@@ -39,8 +39,8 @@ static void add_fine_terrain(keel_world *world, float x) {
     must_add(world, body_at(KEEL_DYNAMIC, keel_box(1, 0.4F, 1), x, 1.3F));
 }
 
-// The release's scene lacks figures, scenery and particles. This adds those, touching hulls, and edits that are still
-// pending.
+// The release's scene lacks figures, attachments, scenery and particles. This adds those, touching hulls, and edits
+// that are still pending.
 static keel_world *open_world(uint32_t dimensions) {
     keel_world *world = keel_world_load(dimensions == 3 ? "scene3d.json" : "scene2d.json", NULL);
     assert_ok(world);
@@ -75,6 +75,12 @@ static keel_world *open_world(uint32_t dimensions) {
     keel_character powered = keel_character_add(world, &walker);
     assert_ok(keel_figure_turn_bone(world, sparks.parent.figure, "face", &KEEL_TURN_DEFAULTS) &&
               keel_character_power_ragdoll(world, powered, "head", &KEEL_RAGDOLL_POWER_DEFAULTS));
+    keel_figure holder = keel_figure_add(world, &KEEL_FIGURE_DEFAULTS);
+    keel_attachment_def held = KEEL_ATTACHMENT_DEFAULTS, worn = held;
+    held.name = "load", held.body = must_add(world, body_at(KEEL_DYNAMIC, keel_sphere(0.1F), -44, 1)),
+    held.two_handed = 1;
+    worn.name = "hat", worn.model = "dummy.glb", worn.bone = "head";
+    assert_ok(keel_attachment_add(world, holder, &held).id && keel_attachment_add(world, holder, &worn).id);
     fixture_step(world, 70);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&

@@ -88,11 +88,10 @@ INLINE float3 bend_knee(float3 out, float3 pole, float away, float length) {
 }
 
 // Fills the three bones' deltas that move a limb's end by `offset`, or as near as it reaches, without rotating the end.
-// The end is at `tip`, which moves with the lower bone.
-CPU_OUTLINE void solve_reach(const IkContext *ik, const global Limb *limb, float3 tip, float3 offset,
-                             BoneDelta *deltas) {
+CPU_OUTLINE void solve_two_bone(const IkContext *ik, const global Limb *limb, float3 offset, BoneDelta *deltas) {
     float3 base = bone_position(ik, limb->nodes[LIMB_UPPER]);
-    float3 knee = bone_position(ik, limb->nodes[LIMB_LOWER]) - base, end = tip - base;
+    float3 knee = bone_position(ik, limb->nodes[LIMB_LOWER]) - base,
+           end = bone_position(ik, limb->nodes[LIMB_END]) - base;
     float upper = magnitude(knee), lower = magnitude(end - knee), length = upper + lower;
     float3 axis = unit(end);
     // A fully folded limb has no clear bend axis, so IK fades out as it folds.
@@ -112,8 +111,4 @@ CPU_OUTLINE void solve_reach(const IkContext *ik, const global Limb *limb, float
     deltas[LIMB_LOWER] = (BoneDelta){rotation_multiply(swing, rotation_between(end - knee, axis * reach - bent)),
                                      base + knee, rotate_by(swing, bent) - knee};
     deltas[LIMB_END] = (BoneDelta){ROTATION_IDENTITY, base + end, rotate_by(swing, axis * reach) - end};
-}
-
-INLINE void solve_two_bone(const IkContext *ik, const global Limb *limb, float3 offset, BoneDelta *deltas) {
-    solve_reach(ik, limb, bone_position(ik, limb->nodes[LIMB_END]), offset, deltas);
 }

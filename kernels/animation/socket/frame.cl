@@ -26,8 +26,3 @@ INLINE SocketFrame frame_on_bone(Matrix bone, const global SocketPose *offset) {
 INLINE SocketFrame socket_frame(const global Socket *socket, const global Matrix *bones) {
     return frame_on_bone(bones[socket->bone], &socket->offset);
 }
-
-// Where it was a tick before `now`.
-INLINE SocketFrame socket_last_frame(const global Socket *socket, SocketFrame now) {
-    return socket->has_last ? load_socket_pose(&socket->last) : now;
-}

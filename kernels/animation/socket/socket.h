@@ -19,8 +19,7 @@ typedef struct SocketBox {
 typedef struct Socket {
     uint32_t bone;     // among the bones of all instances
     SocketPose offset; // from the bone's origin, along the axes of its matrix_rotation
-    SocketPose last;   // in the world, after the last tick
-    uint32_t has_last; // 0 on its first tick, and after a teleport
+    SocketPose last;   // in the world, after the last tick; it stays there while its bone is not finite
     float forward[3];  // of length 1, in its own frame: the way that it points
     uint32_t box_count;
     SocketBox boxes[MAX_SOCKET_BOXES]; // its shape, in slices along its length

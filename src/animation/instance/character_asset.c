@@ -1,9 +1,7 @@
 // Loads a character file as a CharacterAsset.
 #include "animation/instance/character_asset.h"
 
-#include "animation/affine.h"
 #include "asset/character/character_file.h"
-#include "asset/model/pose.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -114,33 +112,4 @@ CharacterAsset *character_asset_load(const char *name, NamePool *names) {
         return NULL;
     }
     return asset;
-}
-
-// The middle of the box round the hand's skin, or the wrist if it has none.
-static vec3s measure_palm(const Model *model, const Rig *rig, const Affine *worlds, int32_t hand) {
-    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
-    for (uint32_t m = 0; m < model->mesh_count; m++) {
-        const ModelMesh *mesh = &model->meshes[m];
-        for (uint32_t v = 0; !rig->hidden[m] && v < mesh->vertex_count; v++) {
-            if (model_in_subtree(model, (int32_t)model_dominant_node(model, &mesh->vertices[v]), hand)) {
-                vec3s point;
-                model_skin_vertex(model, worlds, &mesh->vertices[v], point.raw);
-                point = linear_solve(affine_linear(&worlds[hand]), glms_vec3_sub(point, affine_origin(&worlds[hand])));
-                low = glms_vec3_minv(low, point);
-                high = glms_vec3_maxv(high, point);
-            }
-        }
-    }
-    return low.x <= high.x ? glms_vec3_center(low, high) : glms_vec3_zero();
-}
-
-bool character_asset_palm(CharacterAsset *asset, uint32_t arm, float palm[3]) {
-    Affine *worlds = asset->has_palms ? NULL : model_rest_worlds(asset->model);
-    for (uint32_t i = 0; worlds && i < asset->rig.arm_count; i++) {
-        vec3_store(asset->palms[i], measure_palm(asset->model, &asset->rig, worlds, asset->rig.arms[i].end));
-        asset->has_palms = true;
-    }
-    free(worlds);
-    glm_vec3_copy(asset->palms[arm], palm);
-    return asset->has_palms;
 }

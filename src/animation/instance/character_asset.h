@@ -1,6 +1,7 @@
 // A loaded character file: a model, its rig and its controller settings, shared by all who use that file.
 #pragma once
 
+#include "animation/instance/grip_measures.h"
 #include "animation/instance/name_pool.h"
 #include "asset/rig/rig.h"
 #include "keel/controller.h"
@@ -21,16 +22,13 @@ typedef struct CharacterAsset {
     uint32_t own_clip_count; // in that skeleton, before those that are baked on demand
     uint32_t instance_count;
     uint64_t idle_since;
-    bool has_attachments; // in its file
-    bool has_palms;
-    float palms[MAX_ARMS][3];
+    bool has_attachments;   // in its file
     bool has_had_character; // as opposed to only figures
+    GripMeasures grip_measures;
 } CharacterAsset;
 
 // A NULL name gives the asset with no model. Returns NULL on failure.
 CharacterAsset *character_asset_load(const char *name, NamePool *names);
-// The middle of an arm's hand, in the hand bone's own space. It is measured at its first use.
-bool character_asset_palm(CharacterAsset *asset, uint32_t arm, float palm[3]);
 // These take NULL, and any thread may call them. The last release frees it.
 CharacterAsset *character_asset_retain(CharacterAsset *asset);
 void character_asset_release(CharacterAsset *asset);

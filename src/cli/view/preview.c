@@ -102,6 +102,7 @@ bool preview_load(const char *name, Preview *preview, TextList *files) {
 
 static bool add_skeleton(Preview *preview) {
     const Rig *rig = &preview->character.rig;
+    bool grips = preview->outfit.gripper.count > 0;
     ClipDef *clips = NEW(ClipDef, preview->entries.count);
     for (uint32_t i = 0; clips && i < preview->entries.count; i++) {
         const RigClip *part = &preview->entries.items[i].clip;
@@ -114,10 +115,13 @@ static bool add_skeleton(Preview *preview) {
                        .clips = clips,
                        .clip_count = preview->entries.count,
                        .neck = -1,
-                       .head = -1};
+                       .head = -1,
+                       .arms = rig->arms,
+                       .arm_count = grips ? rig->arm_count : 0};
     memcpy(def.rotation, rig->rotation, sizeof def.rotation);
     bool ok = clips && animator_add_skeleton(preview->animator, &def) != NO_INDEX &&
-              animator_add_instance(preview->animator, 0) != NO_INDEX;
+              animator_add_instance(preview->animator, 0) != NO_INDEX &&
+              (!grips || animator_use_sockets(preview->animator));
     free(clips);
     return ok;
 }
@@ -231,6 +235,7 @@ bool preview_pose(Preview *preview, Selection selection) {
         }
     }
     animator_write_controls(preview->animator, &preview->control);
+    animator_write_grips(preview->animator, &preview->outfit.gripper, preview->outfit.gripper.count > 0);
     animator_enqueue(preview->animator, &preview->halt, &preview->placements, 0);
     return buffer_read(preview->device, animator_morph_weights(preview->animator), 0, preview->morph_weights,
                        preview->character.model->morph_count * sizeof(float)) &&

@@ -78,10 +78,10 @@ WorldAttachment *attachment_find(const keel_world *world, keel_figure figure, co
 }
 
 bool world_find_mount(const keel_world *world, keel_figure figure, const char *name, Mount *mount) {
-    const Holder *holder = name && world->attachments->list.count ? holder_find(world, figure) : NULL;
-    const WorldAttachment *attachment = attachment_named(world, holder, name);
+    const WorldAttachment *attachment =
+        name && world->attachments->list.count ? attachment_named(world, holder_find(world, figure), name) : NULL;
     if (attachment) {
-        *mount = (Mount){attachment->node, attachment->state.offset, holder_growth(world, holder)};
+        *mount = (Mount){attachment->node, attachment->state.offset, holder_growth(world, attachment->holder)};
         glm_vec3_scale(mount->offset.position, mount->growth, mount->offset.position);
     }
     return attachment != NULL;
@@ -95,7 +95,7 @@ static AttachmentSettings settings_of(const keel_attachment_def *def) {
 static void put_in_place(WorldAttachment *attachment) {
     AttachmentState *state = &attachment->state;
     state->offset = state->from = pose_from_keel(attachment->settings.offset, attachment->settings.rotation, 3);
-    state->grip = state->from_grip = attachment->settings.grip;
+    state->eases_grip = false;
     state->elapsed = attachment->settings.blend_time;
 }
 
@@ -231,7 +231,8 @@ bool attachment_change(keel_world *world, WorldAttachment *attachment, const kee
     }
     if (state->pose_count && def.blend_time > 0) {
         state->offset = state->from = old.offset;
-        state->grip = state->from_grip = old.grip;
+        state->from_grip = old.grip;
+        state->eases_grip = true;
         state->elapsed = 0;
     }
     return true;

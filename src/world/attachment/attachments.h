@@ -6,9 +6,12 @@
 #include "world/attachment/placing.h"
 #include "world/scenery/scenery.h"
 
-enum { MAX_GRIPS = 4 };
+// On a bone: the point that a second hand holds, and the way that the attachment points.
+typedef struct GripPlace {
+    keel_vec3 point, forward;
+} GripPlace;
 
-// The next five are part of the save format: add fields only at their ends.
+// That and the next five are part of the save format: add fields only at their ends.
 typedef struct AttachmentSettings {
     keel_vec3 offset;
     keel_quat rotation;
@@ -25,17 +28,19 @@ typedef struct AttachmentState {
     uint32_t pose_count;       // how many of the next two are known
     Pose poses[2];             // in the world, after the last tick and the one before
     Pose offset, from;         // on its bone: now, and as it began to move into place
-    keel_vec3 grip, from_grip; // likewise
+    GripPlace grip, from_grip; // likewise
     float elapsed;             // s since then
-    uint32_t reserved;
+    uint32_t eases_grip;       // 0 if it is new on this bone: a hand goes straight to where it will be
 } AttachmentState;
 
 // A second hand's hold. It outlasts its attachment, while the hand lets go.
 typedef struct HandGrip {
     uint64_t attachment; // 0 once that has gone, or has moved to another bone
     uint32_t node;
-    keel_vec3 point;      // on that bone, in metres
-    float progress, next; // from 0 to 1: after the last tick, and after the coming one
+    GripPlace place;           // in metres
+    float progress, next;      // from 0 to 1: after the last tick, and after the coming one
+    float aiming, next_aiming; // likewise
+    uint32_t reserved;
 } HandGrip;
 
 // A dropped body starts inside the character's capsule, so the two ignore each other for a moment.
@@ -58,6 +63,8 @@ typedef struct Holder {
     uint32_t first; // the slot plus 1 of its first attachment, or 0. They are listed in the order of their slots
     uint32_t grip_count;
     HandGrip grips[MAX_GRIPS];
+    uint32_t has_turns; // it has grips, or its arms have yet to come back from them
+    ArmTurns turns;
     ARRAY(IssuedEntry) issued;
 } Holder;
 
@@ -83,9 +90,9 @@ typedef struct AttachmentSystem {
     ARRAY(DroppedBody) dropped;
     ARRAY(Equipment) equipment;
     bool is_equipped; // its figures have been compared with their files since the world was made or restored
-    ARRAY(Grip) grips;
-    Buffer frames; // a SocketPose for each socket
-    size_t frames_offset;
+    ARRAY(Gripper) grippers;
+    Buffer frames;                      // a SocketPose for each socket
+    size_t frames_offset, turns_offset; // in the readback
 } AttachmentSystem;
 
 // The attachment that a `first` or a `next` names, or NULL.
@@ -180,7 +187,8 @@ bool sockets_update(keel_world *world);
 
 // ---- grips.c ----
 bool grips_update(keel_world *world, Holder *holder);
-void grips_conclude(Holder *holder);
+// Takes its result, if it has one, from the tick's list of them.
+void grips_conclude(Holder *holder, const ArmTurns **results);
 // Lets go of the attachment, from wherever the hand is.
 void grips_release(const WorldAttachment *attachment);
 float grip_weight(const WorldAttachment *attachment);

@@ -1,8 +1,10 @@
 // When a figure's second hand takes hold of an attachment and lets go. kernels/animation/socket/grip.cl moves the arms.
-#include "physics/pose.h"
 #include "world/attachment/attachments.h"
 
 static const float grip_seconds = 0.3F;
+// In rad/s: enough for a grip to undo a sprint's arm swing, and too little to be seen as a pop.
+static const float fastest_turn = 30;
+static const float catching_up_seconds = 0.02F;
 
 static HandGrip *grip_on(const WorldAttachment *attachment) {
     Holder *holder = attachment->holder;
@@ -32,18 +34,24 @@ static bool needs_both_arms(const keel_world *world, const Holder *holder) {
     return state.ragdoll || state.getting_up || state.swimming;
 }
 
+static bool is_aiming(const keel_world *world, const Holder *holder) {
+    keel_character id = figure_character(holder->figure);
+    return id.id && character_input(characters_find(world->characters, id)).aiming;
+}
+
 static void follow(keel_world *world, Holder *holder, const WorldAttachment *attachment, float step) {
     HandGrip *grip = grip_on(attachment);
     bool is_wanted = attachment->settings.two_handed && !needs_both_arms(world, holder);
     // With no room, it waits for an earlier grip to end.
     if (!grip && is_wanted && holder->grip_count < MAX_GRIPS) {
         grip = &holder->grips[holder->grip_count++];
-        *grip = (HandGrip){.attachment = attachment->slot.id};
+        *grip = (HandGrip){.attachment = attachment->slot.id, .aiming = is_aiming(world, holder)};
     }
     if (grip) {
-        vec3s point = pose_apply(attachment->state.offset, vec3_from_keel(attachment->state.grip));
         grip->node = attachment->node;
-        grip->point = keel_vec3_load(glms_vec3_scale(point, holder_growth(world, holder)).raw);
+        grip->place = attachment->state.grip;
+        grip->place.point =
+            keel_vec3_load(glms_vec3_scale(vec3_from_keel(grip->place.point), holder_growth(world, holder)).raw);
         grip->next = is_wanted ? fminf(grip->progress + step, 1) : grip->next;
     }
 }
@@ -59,23 +67,47 @@ bool grips_update(keel_world *world, Holder *holder) {
     FOR_ATTACHMENTS (attachment, world->attachments, holder) {
         follow(world, holder, attachment, step);
     }
-    bool ok = true;
-    for (const HandGrip *grip = holder->grips; ok && grip < holder->grips + holder->grip_count; grip++) {
-        uint32_t holding = arm_of_node(asset->model, &asset->rig, grip->node);
-        Grip row = {holder->instance, .node = grip->node, .arm = holding == 0, .is_shared = holding != NO_INDEX,
-                    .weight = glm_smooth(grip->next)};
-        vec3_store(row.point, vec3_from_keel(grip->point));
-        ok = character_asset_palm(asset, row.arm, row.palm) &&
-             (grip->next == 0 || ARRAY_PUSH(world->attachments->grips, row));
+    if (!holder->grip_count && !holder->has_turns) {
+        return true;
     }
-    return ok;
+    if (!grip_measures_take(&asset->grip_measures, asset->model, &asset->rig)) {
+        return false;
+    }
+    Gripper gripper = gripper_of(holder->instance, &asset->grip_measures);
+    gripper.last = holder->has_turns ? holder->turns : gripper.last;
+    if (instance->is_posed) {
+        gripper.most_turn = fastest_turn * world->skeletons->dt;
+        gripper.kept_lag = expf(-world->skeletons->dt / catching_up_seconds);
+    }
+    for (HandGrip *grip = holder->grips; grip < holder->grips + holder->grip_count; grip++) {
+        grip->next_aiming = glm_clamp_zo(grip->aiming + (is_aiming(world, holder) ? step : -step));
+        Grip *row = &gripper.grips[gripper.count++];
+        *row = grip_of(asset->model, &asset->rig, grip->node, vec3_from_keel(grip->place.point),
+                       vec3_from_keel(grip->place.forward));
+        row->aiming = glm_smooth(grip->next_aiming);
+        row->weight = glm_smooth(grip->next);
+    }
+    return ARRAY_PUSH(world->attachments->grippers, gripper);
 }
 
-void grips_conclude(Holder *holder) {
+static bool is_turned(const ArmTurns *turns) {
+    float sum = 0;
+    for (int i = 0; i < 6; i++) {
+        sum += glms_vec3_norm(vec3_load(turns->turns[i / 3][i % 3]));
+    }
+    return sum > 1e-4F;
+}
+
+void grips_conclude(Holder *holder, const ArmTurns **results) {
+    if (holder->grip_count || holder->has_turns) {
+        holder->turns = *(*results)++;
+        holder->has_turns = is_turned(&holder->turns);
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < holder->grip_count; i++) {
         holder->grips[kept] = holder->grips[i];
         holder->grips[kept].progress = holder->grips[kept].next;
+        holder->grips[kept].aiming = holder->grips[kept].next_aiming;
         kept += holder->grips[kept].progress > 0;
     }
     holder->grip_count = kept;

@@ -45,6 +45,27 @@ static bool add_looks(Outfit *outfit, const SceneAttachment *entry, OutfitItem i
     return ok;
 }
 
+static bool add_grip(Outfit *outfit, const CharacterFile *character, const keel_attachment_def *def, OutfitItem item) {
+    Gripper *gripper = &outfit->gripper;
+    GripMeasures measures = {0};
+    if (!def->two_handed || gripper->count == MAX_GRIPS) {
+        return true;
+    }
+    if (gripper->count == 0 && !grip_measures_take(&measures, character->model, &character->rig)) {
+        return false;
+    }
+    *gripper = gripper->count ? *gripper : gripper_of(0, &measures);
+    vec3s scale = vec3_from_keel(def->scale);
+    vec3s a = item.variant ? glms_vec3_mul(vec3_load(item.variant->low), scale) : glms_vec3_zero();
+    vec3s b = item.variant ? glms_vec3_mul(vec3_load(item.variant->high), scale) : glms_vec3_zero();
+    vec3s forward = forward_within(def->forward, glms_vec3_minv(a, b), glms_vec3_maxv(a, b));
+    Pose pose = pose_from_keel(def->offset, def->rotation, 3);
+    gripper->grips[gripper->count++] =
+        grip_of(character->model, &character->rig, item.node, pose_apply(pose, vec3_from_keel(def->grip)),
+                placed_direction(&pose, forward));
+    return true;
+}
+
 bool outfit_load(const char *name, const CharacterFile *character, Outfit *outfit, TextList *files) {
     *outfit = (Outfit){0};
     if (!character->has_attachments) {
@@ -63,7 +84,7 @@ bool outfit_load(const char *name, const CharacterFile *character, Outfit *outfi
         ok = (!files || list_files(entry, files)) &&
              attachment_check(entry, character->model, &character->rig, outfit->models, &item->node, &variant);
         item->variant = ok && variant ? &variant->shown : NULL;
-        ok = ok && add_looks(outfit, entry, *item);
+        ok = ok && add_looks(outfit, entry, *item) && add_grip(outfit, character, &entry->def, *item);
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 // A character file's attachments, loaded and checked with no world: for `keel inspect`, `keel view` and hot reloading.
 #pragma once
 
+#include "animation/sockets.h"
 #include "asset/character/character_file.h"
 #include "scene/scene.h"
 #include "world/snapshot.h"
@@ -19,6 +20,7 @@ typedef struct Outfit {
     struct ModelLibrary *models;
     ARRAY(SnapshotProp) props;
     ARRAY(SnapshotLight) lights;
+    Gripper gripper; // for instance 0
 } Outfit;
 
 // `character` is what the name loaded. It adds the files that it reads to the list, which may be NULL. Even on failure,

@@ -61,9 +61,30 @@ uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node) {
     return NO_INDEX;
 }
 
-vec3s furthest_way(vec3s low, vec3s high) {
+vec3s forward_within(keel_vec3 stated, vec3s low, vec3s high) {
+    vec3s given = vec3_from_keel(stated);
+    if (glms_vec3_norm2(given) > 0) {
+        return glms_vec3_normalize(glms_vec3_divs(given, glms_vec3_max(glms_vec3_abs(given))));
+    }
     vec3s size = glms_vec3_sub(high, low), way = {0};
     int axis = size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x ? 1 : 0;
     way.raw[axis] = high.raw[axis] + low.raw[axis] < -0.01F * size.raw[axis] ? -1 : 1;
     return way;
+}
+
+Gripper gripper_of(uint32_t instance, const GripMeasures *measures) {
+    Gripper gripper = {instance, .trunk_depth = measures->trunk_depth, .most_turn = 2 * GLM_PIf};
+    memcpy(gripper.palms, measures->palms, sizeof gripper.palms);
+    for (int i = 0; i < 6; i++) {
+        gripper.last.turns[i / 3][i % 3][3] = 1;
+    }
+    return gripper;
+}
+
+Grip grip_of(const Model *model, const Rig *rig, uint32_t node, vec3s point, vec3s forward) {
+    uint32_t holding = arm_of_node(model, rig, node);
+    Grip grip = {node, .arm = holding == 0, .is_shared = holding != NO_INDEX, .weight = 1};
+    vec3_store(grip.point, point);
+    vec3_store(grip.forward, forward);
+    return grip;
 }

@@ -1,7 +1,8 @@
 // What an attachment takes from its figure's model and from its own. None of it needs a world, so tools use it too.
 #pragma once
 
-#include "asset/rig/rig.h"
+#include "animation/instance/grip_measures.h"
+#include "animation/sockets.h"
 #include "base/vector.h"
 #include "scene/scene.h"
 #include "world/scenery/library.h"
@@ -14,5 +15,10 @@ bool attachment_check(const SceneAttachment *attachment, const Model *model, con
                       uint32_t *node, SharedVariant **variant);
 // The index of the rig's arm that moves this node, or NO_INDEX.
 uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node);
-// Along the longest side of a box, towards the end that is further from the origin.
-vec3s furthest_way(vec3s low, vec3s high);
+// Of length 1. If zeros are stated, it is along the longest side of the box, to the end that is further from the
+// origin.
+vec3s forward_within(keel_vec3 stated, vec3s low, vec3s high);
+// With no grips yet, and no earlier pose to keep near to.
+Gripper gripper_of(uint32_t instance, const GripMeasures *measures);
+// Fully held, and not aimed. The point and the direction are on the node.
+Grip grip_of(const Model *model, const Rig *rig, uint32_t node, vec3s point, vec3s forward);

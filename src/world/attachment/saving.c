@@ -3,7 +3,7 @@
 #include "world/attachment/attachments.h"
 
 static bool has_state(const Holder *holder) {
-    return holder && (holder->first || holder->grip_count || holder->issued.count);
+    return holder && (holder->first || holder->grip_count || holder->has_turns || holder->issued.count);
 }
 
 static void save_holder(const AttachmentSystem *system, const Holder *holder, ByteWriter *writer) {
@@ -24,6 +24,7 @@ static void save_holder(const AttachmentSystem *system, const Holder *holder, By
     for (uint32_t i = 0; i < holder->grip_count; i++) {
         bytes_put_block(writer, &holder->grips[i], sizeof(HandGrip));
     }
+    bytes_put_block(writer, &holder->turns, holder->has_turns ? sizeof holder->turns : 0);
     BYTES_PUT(writer, holder->issued.count);
     for (uint32_t i = 0; i < holder->issued.count; i++) {
         bytes_put_block(writer, &holder->issued.items[i], sizeof(IssuedEntry));
@@ -60,6 +61,10 @@ static bool pose_check(const Pose *pose) {
            (fabsf(glms_quat_norm(quat_load(pose->rotation)) - 1) < 0.01F || FAIL("pose: it is damaged"));
 }
 
+static bool place_check(GripPlace place) {
+    return point_check("grip", vec3_from_keel(place.point).raw) && vector_check("forward", place.forward);
+}
+
 // A body that is gone is dealt with by the next tick.
 static bool state_check(const keel_world *world, const AttachmentState *state) {
     keel_body body = state->body;
@@ -74,7 +79,7 @@ static bool state_check(const keel_world *world, const AttachmentState *state) {
              !(physics_has_body(world->physics, body) && physics_limb_owner(world->physics, (uint32_t)body.id))) ||
             FAIL("its state is damaged")) &&
            pose_check(&state->poses[0]) && pose_check(&state->poses[1]) && pose_check(&state->offset) &&
-           pose_check(&state->from) && vector_check("grip", state->grip) && vector_check("grip", state->from_grip) &&
+           pose_check(&state->from) && place_check(state->grip) && place_check(state->from_grip) &&
            range_check("elapsed", state->elapsed, 0, LARGEST_VALUE);
 }
 
@@ -111,15 +116,28 @@ static bool restore_grip(const keel_world *world, Holder *holder, ByteReader *re
     const CharacterAsset *asset = holder_instance(world, holder)->asset;
     HandGrip grip = {0};
     bytes_get_record(reader, &grip, sizeof grip);
-    if (!(holder->grip_count < MAX_GRIPS || FAIL("it has too many grips")) ||
-        !point_check("grip", vec3_from_keel(grip.point).raw) || !range_check("progress", grip.progress, 0, 1)) {
+    if (!(holder->grip_count < MAX_GRIPS || FAIL("it has too many grips")) || !place_check(grip.place) ||
+        !range_check("progress", grip.progress, 0, 1) || !range_check("aiming", grip.aiming, 0, 1)) {
         return false;
     }
     grip.next = grip.progress;
+    grip.next_aiming = grip.aiming;
     if (asset->rig.arm_count == MAX_ARMS && grip.node < asset->model->node_count) {
         holder->grips[holder->grip_count++] = grip;
     }
     return true;
+}
+
+// All zeros stands for none.
+static bool restore_turns(const keel_world *world, Holder *holder, ByteReader *reader) {
+    bytes_get_record(reader, &holder->turns, sizeof holder->turns);
+    uint32_t unit_count = 0;
+    for (int i = 0; i < 6; i++) {
+        unit_count += glms_vec3_norm(vec3_load(holder->turns.lags[i / 3][i % 3])) < 2 &&
+                      fabsf(glms_quat_norm(quat_load(holder->turns.turns[i / 3][i % 3])) - 1) < 0.01F;
+    }
+    holder->has_turns = unit_count == 6 && holder_instance(world, holder)->asset->rig.arm_count == MAX_ARMS;
+    return bytes_ok(reader);
 }
 
 static bool restore_holder(keel_world *world, ByteReader *reader) {
@@ -133,6 +151,7 @@ static bool restore_holder(keel_world *world, ByteReader *reader) {
     for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); ok && count > 0; count--) {
         ok = restore_grip(world, holder, reader);
     }
+    ok = ok && restore_turns(world, holder, reader);
     for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); ok && count > 0; count--) {
         IssuedEntry issued = {0};
         bytes_get_record(reader, &issued, sizeof issued);

@@ -56,10 +56,6 @@ static uint32_t find_boxes(const keel_world *world, const WorldAttachment *attac
 }
 
 static vec3s forward_of(const WorldAttachment *attachment, const Affine *boxes, uint32_t count) {
-    vec3s given = vec3_from_keel(attachment->settings.forward);
-    if (glms_vec3_norm2(given) > 0) {
-        return glms_vec3_normalize(glms_vec3_divs(given, glms_vec3_max(glms_vec3_abs(given))));
-    }
     vec3s low = glms_vec3_broadcast(count ? INFINITY : 0), high = glms_vec3_negate(low);
     for (const Affine *box = boxes; box < boxes + count; box++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -68,7 +64,7 @@ static vec3s forward_of(const WorldAttachment *attachment, const Affine *boxes, 
             high.raw[axis] = fmaxf(high.raw[axis], row[3] + extent);
         }
     }
-    return furthest_way(low, high);
+    return forward_within(attachment->settings.forward, low, high);
 }
 
 vec3s attachment_forward(const keel_world *world, const WorldAttachment *attachment) {
@@ -88,8 +84,19 @@ static SocketBox socket_box_of(const Affine *box) {
     return result;
 }
 
+static GripPlace grip_place_of(const keel_world *world, const WorldAttachment *attachment) {
+    const AttachmentSettings *settings = &attachment->settings;
+    Pose pose = pose_from_keel(settings->offset, settings->rotation, 3);
+    return (GripPlace){keel_vec3_load(pose_apply(pose, vec3_from_keel(settings->grip)).raw),
+                       keel_vec3_load(placed_direction(&pose, attachment_forward(world, attachment)).raw)};
+}
+
+static keel_vec3 mixed(keel_vec3 a, keel_vec3 b, float share) {
+    return keel_vec3_load(glms_vec3_lerp(vec3_from_keel(a), vec3_from_keel(b), share).raw);
+}
+
 // Where it will be after the coming tick. Only `conclude` advances the clock, since a tick may be refused.
-static void ease(WorldAttachment *attachment, float dt) {
+static void ease(const keel_world *world, WorldAttachment *attachment, float dt) {
     const AttachmentSettings *settings = &attachment->settings;
     AttachmentState *state = &attachment->state;
     Pose goal = pose_from_keel(settings->offset, settings->rotation, 3);
@@ -100,15 +107,16 @@ static void ease(WorldAttachment *attachment, float dt) {
         left > 0 ? pose_from_parts(glms_vec3_lerp(vec3_load(goal.position), vec3_load(state->from.position), left), 0,
                                    glms_quat_nlerp(to, from, left))
                  : goal;
-    state->grip =
-        keel_vec3_load(glms_vec3_lerp(vec3_from_keel(settings->grip), vec3_from_keel(state->from_grip), left).raw);
+    GripPlace grip = grip_place_of(world, attachment);
+    float grip_left = state->eases_grip ? left : 0;
+    state->grip = (GripPlace){mixed(grip.point, state->from_grip.point, grip_left),
+                              mixed(grip.forward, state->from_grip.forward, grip_left)};
 }
 
 static Socket describe(const keel_world *world, const WorldAttachment *attachment, float growth) {
     const AttachmentState *state = &attachment->state;
     Socket row = {animator_first_bone(world->skeletons->animator, attachment->holder->instance) + attachment->node,
-                  socket_pose_of(state->offset), socket_pose_of(state->poses[0]), .has_last = state->pose_count > 0,
-                  .body = (uint32_t)state->body.id};
+                  socket_pose_of(state->offset), socket_pose_of(state->poses[0]), .body = (uint32_t)state->body.id};
     glm_vec3_scale(row.offset.position, growth, row.offset.position);
     Affine boxes[MAX_SOCKET_BOXES];
     row.box_count = find_boxes(world, attachment, boxes);
@@ -141,7 +149,7 @@ static bool list_holder(keel_world *world, Holder *holder) {
     int best = 0;
     FOR_ATTACHMENTS (attachment, world->attachments, holder) {
         attachment->state.pose_count *= instance->is_posed;
-        ease(attachment, world->skeletons->dt);
+        ease(world, attachment, world->skeletons->dt);
         Socket row = describe(world, attachment, growth);
         if (!ARRAY_PUSH(sockets->rows, row) ||
             !ARRAY_PUSH(sockets->labels, (SocketLabel){attachment->name, attachment->node})) {
@@ -161,7 +169,7 @@ static bool list_holder(keel_world *world, Holder *holder) {
 bool sockets_update(keel_world *world) {
     AttachmentSystem *system = world->attachments;
     Sockets *sockets = &world->skeletons->sockets;
-    sockets->rows.count = sockets->labels.count = system->grips.count = 0;
+    sockets->rows.count = sockets->labels.count = system->grippers.count = 0;
     for (uint32_t i = 0; i < system->holders.capacity; i++) {
         if (system->holders.items[i] && !list_holder(world, system->holders.items[i])) {
             return false;
@@ -172,7 +180,7 @@ bool sockets_update(keel_world *world) {
         buffer_reserve(world->device, &sockets->buffer, count * sizeof(Socket));
         buffer_reserve(world->device, &system->frames, count * sizeof(SocketPose));
         buffer_write(world->device, &sockets->buffer, 0, sockets->rows.items, count * sizeof(Socket));
-        animator_write_grips(world->skeletons->animator, system->grips.items, system->grips.count);
+        animator_write_grips(world->skeletons->animator, system->grippers.items, system->grippers.count);
     }
     return true;
 }

@@ -15,7 +15,7 @@ static void destroy(keel_world *world) {
         return;
     }
     // A failed tick can leave the upload of the grips queued.
-    if (system->grips.items) {
+    if (system->grippers.items) {
         device_finish(world->device);
     }
     for (uint32_t i = 0; i < system->holders.capacity; i++) {
@@ -31,7 +31,7 @@ static void destroy(keel_world *world) {
     free(system->holders.items);
     free(system->dropped.items);
     free(system->equipment.items);
-    free(system->grips.items);
+    free(system->grippers.items);
     free(system);
 }
 
@@ -47,6 +47,9 @@ static bool gather(keel_world *world) {
     AttachmentSystem *system = world->attachments;
     size_t size = world->skeletons->sockets.rows.count * sizeof(SocketPose);
     system->frames_offset = size ? readback_add(&world->readback, &system->frames, size) : 0;
+    size = system->grippers.count * sizeof(ArmTurns);
+    system->turns_offset =
+        size ? readback_add(&world->readback, animator_arm_turns(world->skeletons->animator), size) : 0;
     return true;
 }
 
@@ -62,13 +65,14 @@ static void take_pose(WorldAttachment *attachment, const SocketPose *pose, float
 static bool conclude(keel_world *world) {
     AttachmentSystem *system = world->attachments;
     const SocketPose *frames = readback_at(&world->readback, system->frames_offset);
+    const ArmTurns *turns = readback_at(&world->readback, system->turns_offset);
     for (uint32_t i = 0; i < system->holders.capacity; i++) {
         Holder *holder = system->holders.items[i];
         if (holder) {
             FOR_ATTACHMENTS (attachment, system, holder) {
                 take_pose(attachment, frames++, world->skeletons->dt);
             }
-            grips_conclude(holder);
+            grips_conclude(holder, &turns);
         }
     }
     return true;
