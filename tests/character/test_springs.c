@@ -302,6 +302,27 @@ static void a_character_is_calm_after_a_teleport_and_as_a_ragdoll(void **state) 
     keel_world_destroy(fixture.world);
 }
 
+// The idle clip is held still, so whatever moves in the end is the springs' own doing.
+static void it_comes_to_rest_however_a_ragdoll_falls(void **state) {
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 30; trial++) {
+        Fixture fixture = animated_fixture_open(state, 60, dangling_hero(), false);
+        keel_clip still = KEEL_CLIP_DEFAULTS;
+        still.name = "idle", still.speed = 0;
+        assert_ok(keel_figure_play(fixture.world, keel_character_figure(fixture.world, fixture.hero), KEEL_LAYER_IDLE,
+                                   &still));
+        run_for(&fixture, 0.1F);
+        keel_vec3 push = {random_between(&seed, -90, 90), 0,
+                          dimensions_of(state) == 3 ? random_between(&seed, -90, 90) : 0};
+        assert_ok(keel_character_set_ragdoll(fixture.world, fixture.hero, true) &&
+                  keel_body_apply_impulse(fixture.world, keel_character_limb(fixture.world, fixture.hero, "head"), push,
+                                          NULL, (keel_vec3){0}));
+        run_for(&fixture, 10);
+        assert_between(hand_travel(&fixture, 30), 0, 0.003);
+        keel_world_destroy(fixture.world);
+    }
+}
+
 static uint64_t launches_in_a_tick(keel_world *world) {
     fixture_step(world, 2);
     uint64_t before = device_counters(world->device).launches;
@@ -326,7 +347,13 @@ static void only_models_with_springs_pay_for_them(void **state) {
     keel_world_destroy(stand.world);
 }
 
-int main(void) {
+// With an argument, it tries many falls.
+int main(int argc, char **argv) {
+    (void)argv;
+    if (argc > 1) {
+        const struct CMUnitTest falls[] = {IN_BOTH(it_comes_to_rest_however_a_ragdoll_falls)};
+        return cmocka_run_group_tests(falls, NULL, NULL);
+    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_hangs_where_spring_and_gravity_balance_from_the_first_tick),
                                        cmocka_unit_test(it_swings_as_a_damped_pendulum_at_any_tick_rate),
                                        cmocka_unit_test(it_leans_in_the_wind_up_to_its_limit),

@@ -15,6 +15,9 @@
 #define MAX_PUSH_SPEED 6.0f  // m/s at which a collider moves a tail that is inside it
 #define TELEPORT_SPEED 20.0f // m/s, gained or lost in one tick
 #define TELEPORT_TURN 0.2f   // as an MRP, in one tick: 45 degrees
+#define PUSH_TIME 0.002f     // seconds over which an overlap fades, so that a sudden one is no pop
+#define MIN_PUSH 1e-6f       // radians; less is rounding
+#define CONTACT_DAMPING 8.0f // 1/s
 #define SETTLING_STEPS 32
 
 typedef struct Chain {
@@ -29,7 +32,8 @@ typedef struct Chain {
     float3 anchor, last_anchor;
     float3 gravity, jolt, wind;
     float3 up;
-    float floor; // along `up`, from the anchor
+    float push_share; // of an overlap, that one step removes
+    float floor;      // along `up`, from the anchor
 } Chain;
 
 // A bone at one moment within the tick.
@@ -101,18 +105,17 @@ INLINE float3 avoid_collider(const Chain *chain, uint collider, const Pendulum *
     return keep_tail_out(direction, bone->length, ends[0], ends[1] - ends[0], reach);
 }
 
-// Applies the limit, and then the floor and the colliders, which win over it. `push` bounds how far they move the tail.
-CPU_OUTLINE float3 constrain(const Chain *chain, uint k, const Pendulum *bone, float alpha, float push,
-                             float3 direction) {
+// Applies the limit, the colliders and the floor, of which a later one wins. They move the tail for `h` seconds.
+CPU_OUTLINE float3 constrain(const Chain *chain, uint k, const Pendulum *bone, float alpha, float h, float3 direction) {
     const global SpringBone *settings = chain->bones + k;
     float3 allowed = keep_away(direction, -bone->rest, -settings->limit_cosine);
-    // A bone that is under the floor lies level, since to point it straight up would look no better.
-    float room = dot(bone->head, chain->up) - chain->floor - settings->radius * chain->scale;
-    allowed = keep_away(allowed, -chain->up, max(room / bone->length, 0.0f));
     for (uint i = 0; i < settings->link_count; i++) {
         allowed = avoid_collider(chain, chain->links[settings->first_link + i], bone, settings, alpha, allowed);
     }
-    return unit(direction + at_most(allowed - direction, push / bone->length));
+    // A bone that is under the floor lies level, since to point it straight up would look no better.
+    float room = dot(bone->head, chain->up) - chain->floor - settings->radius * chain->scale;
+    allowed = keep_away(allowed, -chain->up, max(room / bone->length, 0.0f));
+    return unit(direction + at_most((allowed - direction) * chain->push_share, MAX_PUSH_SPEED * h / bone->length));
 }
 
 INLINE float3 steady_force(const Chain *chain, const global SpringBone *settings) {
@@ -143,8 +146,17 @@ INLINE void step_bone(const Chain *chain, uint k, float alpha, float h) {
         float natural = sqrt(settings->stiffness + magnitude(steady) / bone.length);
         float loss = 0.5f * h * (settings->damping + 2 * settings->damping_ratio * natural);
         float3 velocity = (vload3(0, state->velocity) * max(1 - loss, 0.0f) + force * h) / (1 + loss);
-        direction = constrain(chain, k, &bone, alpha, MAX_PUSH_SPEED * h, unit(tail + velocity * h - bone.head));
-        vstore3((bone.head + direction * bone.length - tail) / h, 0, state->velocity);
+        float3 unhindered = unit(tail + velocity * h - bone.head);
+        direction = constrain(chain, k, &bone, alpha, h, unhindered);
+        velocity = (bone.head + unhindered * bone.length - tail) / h;
+        // A contact only takes speed away. If it gave any, a bone that is squeezed between two would never come to
+        // rest.
+        float3 push = (direction - unhindered) * (bone.length / h);
+        if (magnitude(direction - unhindered) > MIN_PUSH) {
+            velocity += at_most(push, max(-dot(velocity, unit(push)), 1e-9f));
+            velocity /= 1 + CONTACT_DAMPING * h;
+        }
+        vstore3(velocity, 0, state->velocity);
     }
     store_bone(state, &bone, direction);
 }
@@ -157,7 +169,7 @@ INLINE void settle(const Chain *chain) {
         float3 direction = bone.rest;
         float3 balance = unit(bone.rest * (settings->stiffness * bone.length) + steady_force(chain, settings));
         for (int i = 0; i < SETTLING_STEPS && bone.length > 1e-6f; i++) {
-            direction = constrain(chain, k, &bone, 1, bone.length, unit(direction + 0.25f * balance));
+            direction = constrain(chain, k, &bone, 1, 1, unit(direction + 0.25f * balance));
         }
         store_bone(chain->states + k, &bone, direction);
         vstore3(0, 0, chain->states[k].velocity);
@@ -204,6 +216,7 @@ INLINE bool write_pose(const Chain *chain, global Matrix *matrices) {
 INLINE void simulate(Chain *chain, global SpringChainState *state, float3 velocity, bool has_jumped, float dt) {
     uint steps = (uint)clamp(ceil(dt * STEP_RATE - 0.01f), 1.0f, STEP_RATE);
     float h = dt / steps, share = 1 - exp(-h / JOLT_TIME);
+    chain->push_share = 1 - exp(-h / PUSH_TIME);
     float3 smoothed = vload3(0, state->smoothed_velocity);
     for (uint step = 1; step <= steps; step++) {
         float3 change = has_jumped ? 0.0f : (velocity - smoothed) * share;
@@ -260,6 +273,7 @@ KERNEL swing_chains(const global uint *halt, uint count, float dt, float gravity
                        matrix_origin(first),
                        vload3(0, state->anchor),
                        (float3)(gravity_x, gravity_y, gravity_z),
+                       .push_share = 1,
                        .floor = -1e30f};
         if (row.is_on_character) {
             chain.up = rotate_by(chain.rotation, vload3(0, skeletons[instances[row.instance].skeleton].up));
