@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from driver import EXIT_SKIPPED, FLOOR, ROOT
+from driver import EXIT_SKIPPED, FLOOR, HERO, ROOT
 from test_authoring import AuthoringTest
 
 SAMPLES = Path(os.environ.get("KEEL_SAMPLES", "")).resolve()
@@ -38,7 +38,11 @@ class ActionSamples(AuthoringTest):
             (KNIGHT, {"1H_Melee_Attack_Chop": ["hand.r"], "1H_Melee_Attack_Stab": ["hand.r"],
                       "Block_Attack": ["hand.l"], "Unarmed_Melee_Attack_Kick": ["foot.r"],
                       "2H_Melee_Attack_Chop": ["hand.l", "hand.r"], "2H_Melee_Attack_Slice": ["hand.l", "hand.r"],
-                      "Dualwield_Melee_Attack_Stab": ["hand.l", "hand.r"]}),
+                      "Dualwield_Melee_Attack_Stab": ["hand.l", "hand.r"], "Unarmed_Melee_Attack_Punch_A": ["hand.r"],
+                      "Dualwield_Melee_Attack_Chop": ["hand.l", "hand.r"],
+                      "Dualwield_Melee_Attack_Slice": ["hand.l", "hand.r"]}),
+            (SAMPLES / "models/quaternius_man/Male_Casual.fbx", {"Man_SwordSlash": ["Palm.R"]}),
+            (HERO, {"jab": ["hand_l"], "punch": ["hand_r"], "slash": ["hand_r"]}),
             (LIBRARY, {"Punch_Jab": ["DEF-hand.L"], "Punch_Cross": ["DEF-hand.R"], "Sword_Attack": ["DEF-hand.R"]}),
             (SAMPLES / "characters/triceratops/Triceratops.fbx", {"Triceratops_Attack": ["Head"]}),
         ]:

@@ -13,9 +13,11 @@ static const float LEAD_IN = 0.1F, LONGEST_HALF = 0.35F, HOLD = 0.04F;
 static const float LEAST_REACH = 0.05F, KICK_LIFT = 0.15F;
 // A stroke has at least these fractions of the speed and of the reach at its peak.
 static const float STROKE_SPEED = 0.3F, STROKE_REACH = 0.3F;
-// A second limb joins in with this fraction of the first's score. So does a right hand that stays within this many
-// heights of the left, since it carries the weapon that both swing.
-static const float SECOND_LIMB = 0.7F, SHARED_GRIP = 0.3F;
+// A second limb joins in with these fractions of the first's score, and of how far the first advances.
+static const float SECOND_LIMB = 0.7F, SECOND_ADVANCE = 0.5F;
+// So does a right hand that stays within this many heights of the left and follows this fraction of its move, since it
+// carries the weapon that both swing.
+static const float SHARED_GRIP = 0.3F, SHARED_MOVE = 0.2F;
 
 typedef struct Stroke {
     int from, to; // steps of a LimbPath
@@ -162,12 +164,24 @@ bool blows_guess_time(BlowFinder *finder, const char *name, LimbMask limbs, RigC
            FAIL("a clip may have %d events, counting the two that are guessed for its blow", MAX_CLIP_EVENTS);
 }
 
-static bool stay_together(const LimbPath *a, const LimbPath *b, Stroke stroke) {
+static bool follows_closely(const LimbPath *path, const LimbPath *leader, Stroke stroke) {
     float furthest = 0;
     for (int step = stroke.from; step <= stroke.to; step++) {
-        furthest = fmaxf(furthest, glms_vec3_distance(a->points[step], b->points[step]));
+        furthest = fmaxf(furthest, glms_vec3_distance(path->points[step], leader->points[step]));
     }
-    return furthest < SHARED_GRIP;
+    vec3s move = glms_vec3_sub(path->points[stroke.to], path->points[stroke.from]),
+          lead = glms_vec3_sub(leader->points[stroke.to], leader->points[stroke.from]);
+    return furthest < SHARED_GRIP && glms_vec3_dot(move, lead) >= SHARED_MOVE * glms_vec3_norm2(lead);
+}
+
+// The furthest that a limb moves forwards. An arm that is flung back for balance does not.
+static float advance_of(const LimbPath *path, Stroke stroke) {
+    float rear = INFINITY, advance = 0;
+    for (int step = stroke.from; step <= stroke.to; step++) {
+        rear = fminf(rear, path->points[step].z);
+        advance = fmaxf(advance, path->points[step].z - rear);
+    }
+    return advance;
 }
 
 static bool add_swung_limbs(BlowFinder *finder, const float scores[], Stroke stroke, uint32_t blow,
@@ -179,9 +193,11 @@ static bool add_swung_limbs(BlowFinder *finder, const float scores[], Stroke str
     bool ok = true;
     for (uint32_t i = 0; ok && scores[best] > 0 && i < finder->limb_count; i++) {
         const RigLimb *limb = &finder->limbs[i];
-        bool shares_grip =
-            limb->kind == LIMB_HAND && !limb->is_left && stay_together(&finder->paths[i], &finder->paths[best], stroke);
-        bool joins = limb->kind == finder->limbs[best].kind && (scores[i] >= SECOND_LIMB * scores[best] || shares_grip);
+        const LimbPath *path = &finder->paths[i], *leader = &finder->paths[best];
+        bool shares_grip = limb->kind == LIMB_HAND && !limb->is_left && follows_closely(path, leader, stroke);
+        bool swings_too = scores[i] >= SECOND_LIMB * scores[best] &&
+                          advance_of(path, stroke) >= SECOND_ADVANCE * advance_of(leader, stroke);
+        bool joins = limb->kind == finder->limbs[best].kind && (swings_too || shares_grip);
         ok = !joins || blows_add_limb(finder, &finder->limbs[i], 1U << blow, rules);
     }
     return ok;
