@@ -20,6 +20,11 @@ typedef struct Player {
 static void check_for_pops(Device *device, const Model *model, const char *name) {
     Rig rig;
     assert_ok(rig_detect(model, &rig));
+    // Any clip will do as a look-layer action and as a reaction.
+    RigAction *nod = rig_add_action(&rig, KIND_ACTION, "nod", rig.roles[ROLE_WALK]);
+    assert_ok(nod);
+    nod->is_look = true;
+    assert_ok(rig_add_action(&rig, KIND_REACTION, "hit", rig.roles[ROLE_WALK]));
     const LayerSetup setup = {&rig, 1.8f / rig.height, .walk_speed = 1.5f, .jog_speed = 4.5f, .run_speed = 8};
     Harness harness = harness_open(device);
     uint32_t skeleton = animator_add_rig(harness.animator, model, &rig);
@@ -40,6 +45,7 @@ static void check_for_pops(Device *device, const Model *model, const char *name)
                 randomise_facing(&players[i].input, intervals[i % COUNT_OF(intervals)], &players[i].facing_seed);
             }
             LayerInput input = players[i].input;
+            input.reaction = (uint32_t)tick % (200 + 150 * i) == 100 ? FIRST_CUSTOM_ACTION + 1 : 0;
             // Some hold a weapon, which changes hands and is dropped.
             uint32_t arm = (uint32_t)tick / 700 % 3;
             if (i % 3 == 2 && arm < rig.arm_count) {

@@ -202,6 +202,43 @@ static void a_blow_makes_its_victim_flinch_and_fight_on(void **state) {
     assert_near(head_paths[0][49], head_paths[1][49], 0.01);
 }
 
+// How far a bone strays from its path in a world where nothing reacts. Afterwards it must be back on it.
+static float flinch_size(void **state, keel_input input, const char *bone) {
+    const char *model = hero_with("\"actions\": {\"nod\": {\"clip\": \"wave\", \"layer\": \"look\"},"
+                                  "\"raise\": {\"clip\": \"aim\", \"loops\": true}}");
+    Fixture fixture = animated_fixture_open(state, 30, model, false),
+            calm = animated_fixture_open(state, 30, model, false);
+    float most = 0, gap = 0;
+    set_input(&fixture, input);
+    set_input(&calm, input);
+    for (int tick = 0; tick < 40; tick++) {
+        assert_ok(tick != 12 || keel_character_react(fixture.world, fixture.hero, NULL));
+        run_for(&fixture, 0);
+        run_for(&calm, 0);
+        gap = glms_vec3_distance(named_bone_position(&fixture, bone), named_bone_position(&calm, bone));
+        most = fmaxf(most, gap);
+    }
+    assert_between(gap, 0, 0.005);
+    keel_world_destroy(fixture.world);
+    keel_world_destroy(calm.world);
+    return most;
+}
+
+static void a_flinch_shows_under_a_look_action_and_an_aim(void **state) {
+    const keel_vec3 target = {30, 1.4F, 0};
+    const keel_input inputs[] = {{.action = "nod"},
+                                 {.action = "nod", .move.x = 1},
+                                 {.aiming = 1, .aim_at = target},
+                                 {.action = "nod", .move.x = -1, .aiming = 1, .aim_at = target},
+                                 {.action = "raise", .aiming = 1, .aim_at = target}};
+    float plain = flinch_size(state, (keel_input){0}, "neck");
+    assert_between(plain, 0.03, 0.3);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        // An aim takes a moment to let go of the chest.
+        assert_between(flinch_size(state, inputs[i], "neck") / plain, inputs[i].aiming ? 0.5 : 0.9, 1.1);
+    }
+}
+
 // Steering along x climbs and descends.
 static void climb(const keel_stride *stride, keel_move *move, void *user) {
     (void)user;
@@ -264,6 +301,7 @@ int main(void) {
                                        IN_BOTH(an_attachment_strikes_with_its_own_shape),
                                        IN_BOTH(a_lock_stops_steering_turning_and_jumping),
                                        IN_BOTH(a_blow_makes_its_victim_flinch_and_fight_on),
+                                       IN_BOTH(a_flinch_shows_under_a_look_action_and_an_aim),
                                        IN_BOTH(a_ladder_is_climbed_hand_over_hand),
                                        IN_BOTH(a_save_in_the_middle_of_it_all_resumes)};
     return cmocka_run_group_tests(tests, NULL, NULL);

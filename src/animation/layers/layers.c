@@ -153,9 +153,6 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
         *step.slot = layer_slot_unset();
         change_state(&step, conditions);
         fill_slot(&step);
-        if (layer == KEEL_LAYER_LOOK && (input->reaction || layers->reaction.state)) {
-            reaction_step(&step);
-        }
     }
     layers->was_ragdoll = input->is_ragdoll;
     memcpy(control->look_target, input->look_target, sizeof control->look_target);
@@ -163,6 +160,9 @@ void layers_step_into(Layers *layers, const LayerSetup *setup, const LayerInput 
     if (input->facing.is_set || layers->steering.is_on) {
         aim_fill(layers, setup->rig, input, control);
         gait_finish(layers, input, uses_gait_phase(current_state(layers, KEEL_LAYER_LOCOMOTION)), control);
+    }
+    if (input->reaction || layers->reaction.state) {
+        reaction_step(layers, setup, input, control, output);
     }
 }
 

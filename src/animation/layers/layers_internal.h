@@ -55,8 +55,9 @@ uint32_t own_state_conditions(const LayerStep *step);
 // Advances and returns the playback rate, which is negative when the character goes against the state's axis.
 float own_state_rate(const LayerStep *step, const RigAction *state);
 
-// Follows the look layer's own step.
-void reaction_step(const LayerStep *look);
+// After the rest of the control is filled.
+void reaction_step(Layers *layers, const LayerSetup *setup, const LayerInput *input, PoseControl *control,
+                   LayerOutput *output);
 
 // Smooths the gait's speed and blend towards the ground speed. If no gait is playing, it sets them at once.
 void gait_update_speed(Layers *layers, const LayerSetup *setup, const LayerInput *input, bool is_playing);

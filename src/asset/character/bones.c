@@ -3,6 +3,7 @@
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "base/suggest.h"
+#include "keel/character.h"
 
 #include <string.h>
 
@@ -129,6 +130,15 @@ bool character_read_humanoid(const JsonValue *value, void *out) {
     return character_read_human_hints(value, model_of(value), &((CharacterReader *)out)->hints.human);
 }
 
+static void note_idle_bones(CharacterFile *character) {
+    Rig *rig = &character->rig;
+    rig->has_idle_bones = false;
+    for (uint32_t i = 0; i < character->model->node_count; i++) {
+        rig->has_idle_bones |=
+            rig->affinity[i] == KEEL_LAYER_IDLE || (rig->affinity[i] == KEEL_LAYER_LOCOMOTION && rig->weight[i] < 1);
+    }
+}
+
 enum { INHERITS = UINT8_MAX };
 
 // A bone's descendants inherit its layer, down to the next bone that has its own from the file or from detection.
@@ -149,6 +159,7 @@ bool character_read_affinity(const JsonValue *value, void *out) {
     for (uint32_t i = 0; ok && i < count; i++) {
         affinity[i] = affinity[i] == INHERITS ? affinity[nodes[i].parent] : affinity[i];
     }
+    note_idle_bones(((CharacterReader *)out)->character);
     return ok;
 }
 
@@ -159,6 +170,7 @@ bool character_read_weights(const JsonValue *value, void *out) {
         int32_t node = 0;
         ok = read_key_bone(&member, &node) && json_in_range(&member, &weights[node], 0, 1, "");
     }
+    note_idle_bones(((CharacterReader *)out)->character);
     return ok;
 }
 

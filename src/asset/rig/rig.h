@@ -179,6 +179,7 @@ typedef struct Rig {
     ActionRules rules[FIRST_CUSTOM_ACTION]; // of the punch and interact
     RigGait gaits[GAIT_COUNT][WAY_COUNT];   // with no clip for going back, that entry is for the forward one in reverse
     Pointer pointer;                        // what aiming points at the target, where the model has its own weapon
+    bool has_idle_bones;                    // the file lets the idle layer show through locomotion on some bones
 } Rig;
 
 // Detects a rig from names, hierarchy and motion. Any model gives one; it fails only when out of memory.
