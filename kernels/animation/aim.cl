@@ -6,6 +6,7 @@
 #define AIM_BLEND_TIME 0.25f
 #define MAX_AIM_YAW (90 * DEGREES)
 #define MAX_SPINE_PITCH (45 * DEGREES)
+#define ARMS_PITCH_SHARE 0.3f // of that, with a weapon
 // The most that the chest is turned for the last of its own error.
 #define MAX_CHEST_CORRECTION (10 * DEGREES)
 // A pose that points further off than the first angle is not an aiming pose, and the trunk stops making up for it.
@@ -62,10 +63,12 @@ CPU_OUTLINE float3 ray_point(const global uint *parents, const global Matrix *lo
     return start + direction * (sqrt(along * along + beyond) - along);
 }
 
-INLINE void set_goal(const global Skeleton *skeleton, const Axes *axes, float3 to_target, global AimState *state) {
+INLINE void set_goal(const global Skeleton *skeleton, const Axes *axes, float3 to_target, float max_pitch,
+                     global AimState *state) {
     float nearest = skeleton->trunk.nearest_target;
     float3 goal = bearing(axes, to_target);
     goal.x = goal.z > 0.01f * nearest ? clamp(goal.x, -MAX_AIM_YAW, MAX_AIM_YAW) : state->goal[0];
+    goal.y = clamp(goal.y, -max_pitch, max_pitch);
     goal.z = nearest / max(magnitude(to_target), nearest);
     if (isfinite(magnitude(to_target))) {
         vstore3(goal, 0, state->goal);
@@ -163,7 +166,8 @@ CPU_OUTLINE void aim_upper_body(const global Skeleton *skeleton, const global ui
     float3 centre = matrix_origin(compose_chain(locals, parents, trunk->top));
     if (aims) {
         float3 target = matrix_point(matrix_inverse(root), vload3(0, aim->target));
-        set_goal(skeleton, &axes, target - centre, state);
+        set_goal(skeleton, &axes, target - centre,
+                 aim->mode == AIM_CHEST ? MAX_SPINE_PITCH + MAX_CHEST_CORRECTION : M_PI_2_F, state);
     }
     float3 angles = pursue(&state->angles, vload3(0, state->goal), TARGET_MOTION, dt);
     state->weight = clamp(state->weight + (aims ? dt : -dt) / AIM_BLEND_TIME, 0.0f, 1.0f);
@@ -182,6 +186,9 @@ CPU_OUTLINE void aim_upper_body(const global Skeleton *skeleton, const global ui
     bool is_posed = !is_armed || control->slots[ACTION_LAYER].clips[0].index < skeleton->clip_count;
     float3 bias =
         points && is_posed ? pose_bias(&axes, ray_point(parents, locals, &ray, centre, distance), is_armed) : 0;
+    if (is_armed && trunk->arms[0] != NO_INDEX) {
+        bias += (float3)(0, 1, -1) * (ARMS_PITCH_SHARE * clamp(angles.y, -MAX_SPINE_PITCH, MAX_SPINE_PITCH));
+    }
     bias = pursue(&state->bias, bias, is_armed ? WEAPON_BIAS_MOTION : CHEST_BIAS_MOTION, dt);
     turn_trunk(skeleton, parents, locals, &axes, angles.xy * weight, bias * weight);
     uint pivot = is_armed ? aim->pivot : trunk->top;

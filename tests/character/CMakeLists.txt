@@ -30,6 +30,7 @@ keel_run(character.smoothness.samples SLOW COMMAND test_smoothness samples)
 keel_test(strafing LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)
 keel_run(character.strafing.samples SLOW COMMAND test_strafing samples)
 keel_test(aiming LANES SLOW_RUNS lanes1 LINK keel_physics_fixture keel_sample_poses)
+keel_run(character.aiming.samples SLOW COMMAND test_aiming samples)
 keel_test(weight LINK keel_physics_fixture)
 keel_test(sensors LINK keel_physics_fixture)
 

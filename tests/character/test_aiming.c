@@ -63,6 +63,14 @@ static void a_weapon_points_at_the_target(void **state) {
     check_aim(state, hero_with(RIFLE_KEY), &RIFLE, "interact", 70 * DEGREES);
 }
 
+// It stands out of the other fist, so the aiming pose is far from pointing it.
+static void an_attachment_points_at_the_target(void **state) {
+    const char *model =
+        hero_with("\"attachments\": [{\"name\": \"wand\", \"bone\": \"hand_l\", \"offset\": [0, -0.1, 0.2],"
+                  "\"rotation\": [0, 90, 0], \"forward\": [-1, 0, 0]}], \"actions\": {\"wave\": \"wave\"}");
+    check_aim(state, model, &(Barrel){"hand_l", {{0, -0.1F, 0.2F}}, {{0, 0, 1}}}, "wave", 70 * DEGREES);
+}
+
 static void with_no_aiming_pose_the_arm_rises(void **state) {
     check_aim(state, hero_with("\"states\": {\"aim\": null}, " RIFLE_KEY), &RIFLE, "interact", 70 * DEGREES);
 }
@@ -144,9 +152,6 @@ static void a_blow_swings_free_and_goes_to_the_target(void **state) {
 }
 
 static void the_samples_aim(void **state) {
-    if (!samples_available()) {
-        skip();
-    }
     static const struct {
         const char *name, *action;
         Barrel barrel;
@@ -188,15 +193,21 @@ static void bad_aims_are_refused(void **state) {
 
 #define IN_3D(test) cmocka_unit_test_prestate(test, &(uint32_t){3})
 
-int main(void) {
+// With an argument, it runs on the sample models.
+int main(int argc, char **argv) {
+    (void)argv;
+    if (argc > 1) {
+        const struct CMUnitTest tests[] = {IN_3D(the_samples_aim)};
+        return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {IN_BOTH(a_weapon_points_at_the_target),
+                                       IN_3D(an_attachment_points_at_the_target),
                                        IN_3D(with_no_aiming_pose_the_arm_rises),
                                        IN_BOTH(with_no_weapon_the_chest_faces_the_target),
                                        IN_3D(two_hands_stay_together),
                                        IN_3D(the_character_turns_only_for_a_target_out_of_reach),
                                        IN_BOTH(it_leaves_no_trace_once_it_stops),
                                        IN_3D(a_blow_swings_free_and_goes_to_the_target),
-                                       IN_3D(the_samples_aim),
                                        IN_BOTH(bad_aims_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,43 @@ static void directions_are_told_by_their_travel(void **state) {
     character_file_free(&hero);
 }
 
+static void repeat_track(ModelTrack *track, uint32_t width, float duration, uint32_t times) {
+    uint32_t count = track->key_count;
+    float *keys = NEW(float, (size_t)count *times), *values = NEW(float, (size_t)count *times *width);
+    for (uint32_t i = 0; i < count * times; i++) {
+        uint32_t lap = i / count;
+        keys[i] = track->times[i % count] + duration * (float)lap;
+        memcpy(values + (size_t)i * width, track->values + (size_t)(i % count) * width, width * sizeof *values);
+    }
+    free(track->times);
+    free(track->values);
+    track->times = keys, track->values = values, track->key_count = count * times;
+}
+
+static void a_gait_of_several_cycles_is_trimmed_to_one(void **state) {
+    (void)state;
+    CharacterFile hero;
+    assert_ok(character_file_load("hero", &hero));
+    static const RigRole roles[] = {ROLE_WALK, ROLE_JOG_LEFT};
+    for (uint32_t i = 0; i < COUNT_OF(roles); i++) {
+        ModelClip *clip = &hero.model->clips[hero.rig.roles[roles[i]].clip];
+        for (ModelChannel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+            repeat_track(&channel->translation, 3, clip->duration, 2 + i);
+            repeat_track(&channel->rotation, 4, clip->duration, 2 + i);
+        }
+        clip->duration *= (float)(2 + i);
+    }
+    Rig rig;
+    assert_ok(rig_detect(hero.model, &rig));
+    for (uint32_t i = 0; i < COUNT_OF(roles); i++) {
+        const RigClip *once = &hero.rig.roles[roles[i]], *trimmed = &rig.roles[roles[i]];
+        assert_near(trimmed->end - trimmed->start, once->end - once->start, 1e-3);
+        assert_near(trimmed->speed, once->speed, 0.03 * once->speed);
+    }
+    rig_free(&rig);
+    character_file_free(&hero);
+}
+
 static void a_strafe_resumes_exactly(void **state) {
     Fixture fixture = animated_fixture_open(state, 60, "hero", false);
     set_input(&fixture, (keel_input){.move = {-0.5F, 0, 0.4F}, .face = {1, 0, 0.2F}, .aiming = 1, .aim_at = {5, 3, 2}});
@@ -188,10 +225,14 @@ int main(int argc, char **argv) {
         const struct CMUnitTest tests[] = {IN_3D(the_samples_strafe)};
         return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
     }
-    const struct CMUnitTest tests[] = {
-        IN_BOTH(it_faces_one_way_and_moves_another),       IN_3D(feet_stay_planted_in_every_direction),
-        IN_3D(warping_stands_in_for_missing_clips),        IN_3D(the_chest_keeps_to_the_front),
-        IN_3D(footsteps_keep_time_backwards_and_sideways), IN_3D(root_motion_goes_the_way_that_it_is_steered),
-        IN_3D(directions_are_told_by_their_travel),        IN_BOTH(a_strafe_resumes_exactly)};
+    const struct CMUnitTest tests[] = {IN_BOTH(it_faces_one_way_and_moves_another),
+                                       IN_3D(feet_stay_planted_in_every_direction),
+                                       IN_3D(warping_stands_in_for_missing_clips),
+                                       IN_3D(the_chest_keeps_to_the_front),
+                                       IN_3D(footsteps_keep_time_backwards_and_sideways),
+                                       IN_3D(root_motion_goes_the_way_that_it_is_steered),
+                                       IN_3D(directions_are_told_by_their_travel),
+                                       IN_3D(a_gait_of_several_cycles_is_trimmed_to_one),
+                                       IN_BOTH(a_strafe_resumes_exactly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

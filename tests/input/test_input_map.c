@@ -121,8 +121,10 @@ static void the_latest_action_wins_and_every_tap_is_new(void **state) {
 
 static void a_toggle_lasts_until_its_next_press_or_a_loss_of_focus(void **state) {
     (void)state;
-    Devices devices = devices_with("{\"toggles\": [\"crouch\"]}");
+    Devices devices = devices_with("{\"toggles\": [\"crouch\", \"aim\"]}");
     assert_true(tap(&devices, GLFW_KEY_C).crouch && poll_devices(&devices).crouch);
+    assert_true(tap(&devices, GLFW_KEY_N).aim && poll_devices(&devices).aim);
+    assert_true(tap(&devices, GLFW_KEY_V).strafe && !poll_devices(&devices).strafe);
     assert_false(tap(&devices, GLFW_KEY_C).crouch);
     assert_true(tap(&devices, GLFW_KEY_C).crouch);
     devices.input.has_lost_focus = true;

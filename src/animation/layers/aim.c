@@ -27,7 +27,8 @@ static void hold_pose(Layers *layers, const Rig *rig, float dt, LayerSlot *slot)
 }
 
 static AimControl choose_aim(const Layers *layers, const Rig *rig, const LayerInput *input, bool is_armed, bool acts) {
-    AimControl aim = {.mode = acts || input->crouching ? AIM_POSE : AIM_CHEST};
+    // Holding the chest to the target would cancel an action or a flinch, and straighten a crouch.
+    AimControl aim = {.mode = acts || layers->reaction.state || input->crouching ? AIM_POSE : AIM_CHEST};
     memcpy(aim.target, input->facing.aim_target, sizeof aim.target);
     const RigClip *action = acts ? rig_action_clip(rig, layers->machines[KEEL_LAYER_ACTION].action) : NULL;
     if (is_armed && !(action && (is_blow(action) || action->whole_body))) {
