@@ -57,6 +57,7 @@ typedef struct Warp {
     float hips;
     float legs;  // beyond the hips' turn
     float chest; // beyond the front, for a clip that has it elsewhere
+    float head;  // beyond the chest's turn
 } Warp;
 
 // A ray from a bone's origin, in metres along the axes of its matrix_rotation. A zero direction is no ray.

@@ -50,8 +50,7 @@ CPU_OUTLINE void warp_orientation(const global Skeleton *skeleton, const global 
     }
     turn_legs(&skeleton->trunk, parents, locals, yaw_rotation(up, warp.legs));
     turn_spine(skeleton, parents, locals, 0, (float2)(warp.chest - warp.hips, 0));
-    // A clip that leaves the chest side-on has turned the head itself.
-    if (warp.chest != 0 && skeleton->trunk.neck != NO_INDEX) {
-        rotate_node(locals, parents, skeleton->trunk.neck, yaw_rotation(up, -warp.chest));
+    if (warp.head != 0 && skeleton->trunk.neck != NO_INDEX) {
+        rotate_node(locals, parents, skeleton->trunk.neck, yaw_rotation(up, warp.head));
     }
 }

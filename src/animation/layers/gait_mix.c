@@ -10,8 +10,8 @@
 #define WARP_RATE 25.0f
 // The clips jump to a direction further off than this, and fade. Turning through those in between would be a spin.
 #define JUMP_ANGLE (70 * DEGREES)
-#define REVERSAL_ANGLE (120 * DEGREES)
 #define JUMP_BLEND_TIME 0.2f
+#define FADE_PHASE 0.1f // roughly the cycles from the start of that fade to its middle
 #define HYSTERESIS (8 * DEGREES)
 #define MAX_MIX_ANGLE (135 * DEGREES)
 #define HIPS_SHARE 0.7f // of the warp; the legs take the rest
@@ -142,24 +142,26 @@ static void ease_warp(GaitSteering *steering, Warp wanted, float dt) {
     spring(&steering->warp.hips, &steering->warp_speed.hips, wanted.hips, WARP_RATE, dt);
     spring(&steering->warp.legs, &steering->warp_speed.legs, wanted.legs, WARP_RATE, dt);
     spring(&steering->warp.chest, &steering->warp_speed.chest, wanted.chest, WARP_RATE, dt);
+    spring(&steering->warp.head, &steering->warp_speed.head, wanted.head, WARP_RATE, dt);
 }
 
 // Sets the mix's stride, and returns the warp that it needs. Clips blend bone by bone, so their strides add up in the
 // frame of the hips.
 static Warp measure_mix(GaitMix *mix, float angle, bool has_legs) {
-    float left = 0, ahead = 0, hips = 0, chest = 0;
+    float left = 0, ahead = 0, hips = 0, chest = 0, head = 0;
     for (const GaitCycle *cycle = mix->cycles; cycle < mix->cycles + 4; cycle++) {
         left += cycle->weight * cycle->stride * sinf(cycle->angle - cycle->gait->hips_yaw);
         ahead += cycle->weight * cycle->stride * cosf(cycle->angle - cycle->gait->hips_yaw);
         hips += cycle->weight * cycle->gait->hips_yaw;
         chest += cycle->weight * cycle->gait->chest_yaw;
+        head += cycle->weight * cycle->gait->head_yaw;
         mix->duration += cycle->weight * cycle->duration;
     }
     mix->stride = hypotf(left, ahead);
     float warp = mix->stride > 0 ? wrapped(angle - hips - atan2f(left, ahead)) : 0,
           most = fmaxf(MAX_HIPS_YAW, fabsf(hips));
     float turn = has_legs ? glm_clamp(hips + HIPS_SHARE * warp, -most, most) - hips : warp;
-    return (Warp){turn, warp - turn, -chest};
+    return (Warp){turn, warp - turn, -chest, chest - head};
 }
 
 // Returns by how much the angle jumped, or 0 if it moved smoothly.
@@ -180,6 +182,14 @@ static float follow_travel(const LayerStep *step, bool has_root_motion) {
     return jumps ? gap : 0;
 }
 
+// Sideways, the legs are crossed for half of each cycle. A fade from one crossed pose to another, with the other leg in
+// front, would take them through each other. So the phase is then mirrored, to where they are apart.
+static float uncrossed_phase(float phase, float mid_stance, float old_angle, float angle) {
+    float left_trails = sinf(2 * GLM_PIf * (phase + FADE_PHASE - mid_stance));
+    float mirrored = 2 * mid_stance - phase - FADE_PHASE;
+    return left_trails * sinf(old_angle) > 0 && left_trails * sinf(angle) > 0 ? mirrored - floorf(mirrored) : phase;
+}
+
 static void steer(const LayerStep *step, GaitPair pair, GaitMix *mix) {
     Layers *layers = step->layers;
     GaitSteering *steering = &layers->steering;
@@ -195,16 +205,15 @@ static void steer(const LayerStep *step, GaitPair pair, GaitMix *mix) {
     if (steering->has_played && weights_differ(unchanged, mix->cycles)) {
         step->slot->start = ++step->machine->start;
         step->slot->blend_time = step->machine->blend_time = JUMP_BLEND_TIME;
-        // Going back the way that it came, the planted foot retraces its stance from where it is.
-        float mirrored = 2 * mix->cycles[pair.faster_share > 0.5f].gait->mid_stance - layers->gait_phase;
-        layers->gait_phase = fabsf(jump) > REVERSAL_ANGLE ? mirrored - floorf(mirrored) : layers->gait_phase;
+        layers->gait_phase = uncrossed_phase(layers->gait_phase, mix->cycles[pair.faster_share > 0.5f].gait->mid_stance,
+                                             steering->angle - jump, steering->angle);
     }
     mix->count = mix->cycles[2].weight + mix->cycles[3].weight > 0 ? 4 : 2;
     Warp warp = measure_mix(mix, steering->angle, step->setup->rig->leg_count > 0);
     warp = steering->angle == 0 ? (Warp){0} : warp; // but for rounding, it is
     warp.hips += steering->front;
     // An action holds the chest to the front itself, and one that drives the legs is played as it was made.
-    warp.chest = steering->action_flags & SLOT_MODEL_SPACE ? 0 : warp.chest;
+    warp = steering->action_flags & SLOT_MODEL_SPACE ? (Warp){.hips = warp.hips, .legs = warp.legs} : warp;
     ease_warp(steering, steering->action_flags & SLOT_WHOLE_BODY ? (Warp){0} : warp, step->input->dt);
 }
 
@@ -245,7 +254,8 @@ void gait_finish(Layers *layers, const LayerInput *input, bool is_playing, PoseC
     }
     steering->action_flags = control->slots[KEEL_LAYER_ACTION].flags;
     control->warp = steering->warp;
-    float warp = fabsf(steering->warp.hips) + fabsf(steering->warp.legs) + fabsf(steering->warp.chest);
+    float warp = fabsf(steering->warp.hips) + fabsf(steering->warp.legs) + fabsf(steering->warp.chest) +
+                 fabsf(steering->warp.head);
     control->flags |= warp > 0 ? POSE_WARPS : 0;
     steering->is_on =
         input->facing.is_set || steering->holds_aim_pose || warp > 0 || (is_playing && steering->angle != 0);

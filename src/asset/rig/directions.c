@@ -105,6 +105,10 @@ static void measure_way(RigAnalysis *analysis, Gait gait, Way way, GaitSurvey *s
     RigClip *clip = &rig->roles[rig_gait_role(gait, way)];
     RigGait *measured = &rig->gaits[gait][way];
     GaitSurvey *survey = &surveys[way];
+    // With no legs to measure it by, a borrowed clip would do worse than warping.
+    if (way != WAY_FORWARD && rig->leg_count < 2 && rig->origins[rig_gait_role(gait, way)] == ORIGIN_HERO) {
+        *clip = (RigClip){.clip = -1};
+    }
     if (way == WAY_BACK && !(clip->clip >= 0 && clip->end > clip->start)) {
         gait_survey_reverse(&surveys[WAY_FORWARD], survey);
         *measured = rig->gaits[gait][WAY_FORWARD];
@@ -119,11 +123,11 @@ static void measure_way(RigAnalysis *analysis, Gait gait, Way way, GaitSurvey *s
     }
     gait_trim_to_cycle(analysis, rig_gait_role(gait, way), survey);
     measured->hips_yaw = survey->hips_yaw;
-    measured->chest_yaw =
-        survey->stride > 0 ? remainderf(survey->chest_yaw - surveys[WAY_FORWARD].chest_yaw, 2 * GLM_PIf) : 0;
     measured->mid_stance = rig->gaits[gait][WAY_FORWARD].mid_stance;
     if (survey->stride > 0) {
         float phase = survey->mid_stance - measured->mid_stance;
+        measured->chest_yaw = remainderf(survey->chest_yaw - surveys[WAY_FORWARD].chest_yaw, 2 * GLM_PIf);
+        measured->head_yaw = remainderf(survey->head_yaw - surveys[WAY_FORWARD].head_yaw, 2 * GLM_PIf);
         measured->veer = remainderf(survey->angle - way_angle(way), 2 * GLM_PIf);
         clip->speed = survey->stride / (clip->end - clip->start);
         clip->phase = phase - floorf(phase);

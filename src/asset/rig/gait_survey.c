@@ -7,15 +7,17 @@ static const float MAX_MISMATCH = 0.25F;
 
 enum { ANKLE, TOE, FOOT_POINTS };
 
-typedef struct Feet {
+typedef struct Tracked {
     int32_t nodes[2][FOOT_POINTS];
     float standing_heights[2][FOOT_POINTS];
     vec3s paths[SURVEY_STEPS + 1][2][FOOT_POINTS]; // y is the lift above standing
-} Feet;
+    vec3s gaze;                                    // ahead, in the head's own space
+} Tracked;
 
 // The toe is the ankle's foremost child, or else the ankle again.
-static void find_feet(RigAnalysis *analysis, Feet *feet, GaitSurvey *survey) {
+static void find_tracked(RigAnalysis *analysis, Tracked *tracked, GaitSurvey *survey) {
     analysis_pose_idle(analysis);
+    tracked->gaze = glms_mat3_mulv(glms_mat3_inv(node_basis(analysis, analysis->rig->head)), FORWARD);
     for (int side = 0; side < 2; side++) {
         RigChain leg = analysis->rig->legs[side];
         int32_t toe = leg.end;
@@ -23,9 +25,9 @@ static void find_feet(RigAnalysis *analysis, Feet *feet, GaitSurvey *survey) {
             bool is_ahead = node_position(analysis, node).z > node_position(analysis, toe).z;
             toe = analysis->model->nodes[node].parent == leg.end && is_ahead ? node : toe;
         }
-        feet->nodes[side][ANKLE] = leg.end, feet->nodes[side][TOE] = toe;
+        tracked->nodes[side][ANKLE] = leg.end, tracked->nodes[side][TOE] = toe;
         for (int point = 0; point < FOOT_POINTS; point++) {
-            feet->standing_heights[side][point] = node_position(analysis, feet->nodes[side][point]).y;
+            tracked->standing_heights[side][point] = node_position(analysis, tracked->nodes[side][point]).y;
         }
         vec3s knee = node_position(analysis, leg.lower);
         survey->leg_length = glms_vec3_distance(node_position(analysis, leg.upper), knee) +
@@ -34,10 +36,10 @@ static void find_feet(RigAnalysis *analysis, Feet *feet, GaitSurvey *survey) {
 }
 
 // Returns how far the hips travel, which it takes out of the feet's paths.
-static vec3s sample_legs(RigAnalysis *analysis, const RigClip *clip, Feet *feet, LegSample legs[][2],
+static vec3s sample_legs(RigAnalysis *analysis, const RigClip *clip, Tracked *tracked, LegSample legs[][2],
                          GaitSurvey *survey) {
     const RigChain *chains = analysis->rig->legs, *arms = analysis->rig->arms;
-    vec3s across = {0}, shoulders = {0}, first = {0}, hips = {0};
+    vec3s across = {0}, shoulders = {0}, gaze = {0}, first = {0}, hips = {0};
     for (int step = 0; step <= SURVEY_STEPS; step++) {
         analysis_pose(analysis, clip->clip, glm_lerp(clip->start, clip->end, (float)step / SURVEY_STEPS));
         vec3s left = node_position(analysis, chains[0].upper), right = node_position(analysis, chains[1].upper);
@@ -46,25 +48,27 @@ static vec3s sample_legs(RigAnalysis *analysis, const RigClip *clip, Feet *feet,
             shoulders = glms_vec3_add(shoulders, glms_vec3_sub(node_position(analysis, arms[0].upper),
                                                                node_position(analysis, arms[1].upper)));
         }
+        gaze = glms_vec3_add(gaze, glms_mat3_mulv(node_basis(analysis, analysis->rig->head), tracked->gaze));
         hips = glms_vec3_center(left, right);
         first = step == 0 ? hips : first;
         for (int side = 0; side < 2; side++) {
             legs[step][side] = (LegSample){glms_vec3_sub(node_position(analysis, chains[side].lower), hips),
                                            glms_vec3_sub(node_position(analysis, chains[side].end), hips), false};
             for (int point = 0; point < FOOT_POINTS; point++) {
-                feet->paths[step][side][point] = node_position(analysis, feet->nodes[side][point]);
-                feet->paths[step][side][point].y -= feet->standing_heights[side][point];
+                tracked->paths[step][side][point] = node_position(analysis, tracked->nodes[side][point]);
+                tracked->paths[step][side][point].y -= tracked->standing_heights[side][point];
             }
         }
     }
     survey->hips_yaw = atan2f(-across.z, across.x);
     survey->chest_yaw = atan2f(-shoulders.z, shoulders.x);
+    survey->head_yaw = atan2f(gaze.x, gaze.z);
     return (vec3s){{hips.x - first.x, 0, hips.z - first.z}};
 }
 
 // How the lower point of a foot moves in one step. Its y is that point's lift.
-static vec3s foot_motion(const Feet *feet, int step, int side, vec3s travel) {
-    const vec3s *from = feet->paths[step][side], *to = feet->paths[step + 1][side];
+static vec3s foot_motion(const Tracked *tracked, int step, int side, vec3s travel) {
+    const vec3s *from = tracked->paths[step][side], *to = tracked->paths[step + 1][side];
     int point = from[TOE].y + to[TOE].y < from[ANKLE].y + to[ANKLE].y ? TOE : ANKLE;
     vec3s motion = glms_vec3_sub(glms_vec3_sub(to[point], from[point]), glms_vec3_divs(travel, SURVEY_STEPS));
     motion.y = fmaxf(from[point].y, to[point].y);
@@ -78,16 +82,16 @@ static float quantile(float *values, uint32_t count, uint32_t divisor) {
 
 // Marks the steps in which each foot is low and moves against `way`, if that is not zero. Returns the body's travel in
 // a cycle, from the median of those steps.
-static vec3s find_stances(const Feet *feet, vec3s travel, vec3s way, float leg_length, LegSample legs[][2]) {
+static vec3s find_stances(const Tracked *tracked, vec3s travel, vec3s way, float leg_length, LegSample legs[][2]) {
     float xs[2 * SURVEY_STEPS], zs[2 * SURVEY_STEPS], lifts[SURVEY_STEPS];
     uint32_t count = 0;
     for (int side = 0; side < 2; side++) {
         for (int step = 0; step < SURVEY_STEPS; step++) {
-            lifts[step] = foot_motion(feet, step, side, travel).y;
+            lifts[step] = foot_motion(tracked, step, side, travel).y;
         }
         float contact = quantile(lifts, SURVEY_STEPS, 10) + CONTACT_GAP * leg_length;
         for (int step = 0; step < SURVEY_STEPS; step++) {
-            vec3s motion = foot_motion(feet, step, side, travel);
+            vec3s motion = foot_motion(tracked, step, side, travel);
             legs[step][side].is_planted = motion.y <= contact && motion.x * way.x + motion.z * way.z <= 0;
             xs[count] = -motion.x, zs[count] = -motion.z;
             count += legs[step][side].is_planted;
@@ -134,17 +138,18 @@ void gait_survey(RigAnalysis *analysis, const RigClip *clip, GaitSurvey *survey)
     if (!survey->has_feet) {
         return;
     }
-    Feet feet;
+    Tracked tracked;
     LegSample legs[SURVEY_STEPS + 1][2];
-    find_feet(analysis, &feet, survey);
+    find_tracked(analysis, &tracked, survey);
     float least = MIN_STRIDE * survey->leg_length;
-    vec3s travel = sample_legs(analysis, clip, &feet, legs, survey);
+    vec3s travel = sample_legs(analysis, clip, &tracked, legs, survey);
     float hips_yaw = survey->hips_yaw;
-    vec3s stride = find_stances(&feet, travel, travel, survey->leg_length, legs);
+    vec3s stride = find_stances(&tracked, travel, travel, survey->leg_length, legs);
     bool travels = glms_vec3_norm(travel) > least;
-    stride = travels ? travel : find_stances(&feet, travel, stride, survey->leg_length, legs);
-    if (!isfinite(glms_vec3_norm(stride) + hips_yaw + survey->chest_yaw) || !(glms_vec3_norm(stride) > least)) {
-        survey->hips_yaw = survey->chest_yaw = 0;
+    stride = travels ? travel : find_stances(&tracked, travel, stride, survey->leg_length, legs);
+    if (!isfinite(glms_vec3_norm(stride) + hips_yaw + survey->chest_yaw + survey->head_yaw) ||
+        !(glms_vec3_norm(stride) > least)) {
+        survey->hips_yaw = survey->chest_yaw = survey->head_yaw = 0;
         return;
     }
     survey->stride = glms_vec3_norm(stride);

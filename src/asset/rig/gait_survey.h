@@ -15,7 +15,7 @@ typedef struct LegSample {
 typedef struct GaitSurvey {
     bool has_feet;
     float stride; // the distance of one cycle; 0 if it goes nowhere
-    float angle, hips_yaw, chest_yaw;
+    float angle, hips_yaw, chest_yaw, head_yaw;
     uint32_t cycles;  // that the clip holds. The rest takes it for one
     float mid_stance; // the left foot's, as a fraction of the clip
     float leg_length;

@@ -134,10 +134,10 @@ typedef struct RigLimb {
 
 // What mixing needs to know of a gait's clip. Angles are radians towards the character's left.
 typedef struct RigGait {
-    float veer;       // of its travel, from its Way's own direction
-    float hips_yaw;   // the mean over the cycle
-    float chest_yaw;  // likewise, beyond the forward clip's
-    float mid_stance; // the left foot's, in cycles after it lands
+    float veer;                // of its travel, from its Way's own direction
+    float hips_yaw;            // the mean over the cycle
+    float chest_yaw, head_yaw; // likewise, beyond the forward clip's
+    float mid_stance;          // the left foot's, in cycles after it lands
     uint32_t clashes; // the gait_bit of each clip whose mix with this one would cross the legs or drag the feet
 } RigGait;
 
