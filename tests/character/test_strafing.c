@@ -84,6 +84,23 @@ static void warping_stands_in_for_missing_clips(void **state) {
     check_directions(state, FORWARD_ONLY, 90, 0.08F);
 }
 
+static void a_reversal_keeps_the_legs_apart(void **state) {
+    static Bones bones;
+    CharacterFile hero;
+    assert_ok(character_file_load("hero", &hero));
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    for (int i = 0; i < 24; i++) {
+        set_input(&fixture, (keel_input){.move.x = i % 2 ? 1 : -1, .gait = i < 12 ? KEEL_WALK : KEEL_JOG, .face.z = 1});
+        for (int tick = 0; tick < 40 + 3 * (i % 12); tick++) {
+            run_for(&fixture, 0);
+            read_bones(fixture.world, keel_character_figure(fixture.world, fixture.hero), &bones);
+            assert_between(shins_apart(&hero.rig, &bones), 0.06, 1);
+        }
+    }
+    keel_world_destroy(fixture.world);
+    character_file_free(&hero);
+}
+
 static void the_chest_keeps_to_the_front(void **state) {
     Fixture fixture = animated_fixture_open(state, 60, forward_only_hero(), false);
     for (int side = -1; side <= 1; side += 2) {
@@ -228,6 +245,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {IN_BOTH(it_faces_one_way_and_moves_another),
                                        IN_3D(feet_stay_planted_in_every_direction),
                                        IN_3D(warping_stands_in_for_missing_clips),
+                                       IN_3D(a_reversal_keeps_the_legs_apart),
                                        IN_3D(the_chest_keeps_to_the_front),
                                        IN_3D(footsteps_keep_time_backwards_and_sideways),
                                        IN_3D(root_motion_goes_the_way_that_it_is_steered),

@@ -58,12 +58,9 @@ static float score_for(const RigAnalysis *analysis, const char *name, Gait named
     int32_t forward = analysis->rig->roles[rig_gait_role(gait, WAY_FORWARD)].clip;
     const char *forward_name = forward >= 0 ? analysis->model->clips[forward].name : "";
     bool is_alike = gait_by_name(forward_name) == named && (named == GAIT_CROUCH) == (gait == GAIT_CROUCH);
-    size_t shared = 0;
-    while (name[shared] && name[shared] == forward_name[shared]) {
-        shared++;
-    }
-    float score =
-        100 + 20 * (float)is_alike + (shared > 0) * 4.0F - 3 * (float)name_count_tokens(name, "*") - 30 * fabsf(veer);
+    bool starts_alike = name[0] == forward_name[0];
+    float score = 100 + 20 * (float)is_alike + 4 * (float)starts_alike - 3 * (float)name_count_tokens(name, "*") -
+                  30 * fabsf(veer);
     return forward >= 0 && (is_alike || named == gait) ? fmaxf(score, 1) : 0;
 }
 
