@@ -159,6 +159,33 @@ static void warn_of_clashes(const JsonValue *root, const InputMap *map) {
     }
 }
 
+static bool is_bound_elsewhere(const InputMap *map, const Binding *own, Source source) {
+    for (const Binding *other = map->bindings; other < map->bindings + map->count; other++) {
+        for (uint32_t i = 0; other != own && i < other->source_count; i++) {
+            if (sources_overlap(other->sources[i], source)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A file may be older than these controls, so their defaults give way to its own uses of their keys.
+static void yield_newer_defaults(const JsonValue *root, InputMap *map) {
+    static const Control newer[] = {CONTROL_STRAFE, CONTROL_AIM};
+    for (size_t i = 0; i < COUNT_OF(newer); i++) {
+        Binding *binding = &map->bindings[newer[i]];
+        JsonValue section, member;
+        bool is_given = find_in_file(root, map, newer[i], &section, &member);
+        uint32_t kept = 0;
+        for (uint32_t s = 0; s < binding->source_count; s++) {
+            binding->sources[kept] = binding->sources[s];
+            kept += is_given || !is_bound_elsewhere(map, binding, binding->sources[s]);
+        }
+        binding->source_count = kept;
+    }
+}
+
 static bool read_map(const JsonValue *root, void *map) {
     static const JsonField fields[] = {{"format", .read = NULL},
                                        {"controls", .read = read_controls},
@@ -170,6 +197,7 @@ static bool read_map(const JsonValue *root, void *map) {
     if (!json_expect(root, JSON_OBJECT) || !json_check_format(root, FORMAT) || !json_fields(root, fields, map)) {
         return false;
     }
+    yield_newer_defaults(root, map);
     warn_of_clashes(root, map);
     return true;
 }

@@ -117,6 +117,9 @@ static void the_latest_action_wins_and_every_tap_is_new(void **state) {
     Controls controls = poll_devices(&devices);
     assert_string_equal(controls.action, "bow deeply");
     assert_false(controls.action_pressed);
+    devices = devices_with("{\"actions\": {\"nod\": \"n\"}}");
+    controls = hold(&devices, GLFW_KEY_N);
+    assert_true(controls.action && !controls.aim);
 }
 
 static void a_toggle_lasts_until_its_next_press_or_a_loss_of_focus(void **state) {
