@@ -179,11 +179,11 @@ static void vrm_frame(vec3s *tail, vec3s *last, vec3s head, float stiffness, flo
 
 static const char *const vrm_versions[] = {
     ",'extensionsUsed':['VRM'],'extensions':{'VRM':{'secondaryAnimation':{'boneGroups':[{'bones':[1],'center':-1,"
-    "'stiffiness':0.8,'gravityPower':0.3,'gravityDir':{'x':0,'y':-1,'z':0},'dragForce':0.1,'hitRadius':0.02,"
+    "'stiffiness':0.8,'gravityPower':0.3,'gravityDir':{'x':0,'y':-1,'z':0},'dragForce':0.15,'hitRadius':0.02,"
     "'colliderGroups':[%s]}],'colliderGroups':[{'node':0,'colliders':[{'offset':{'x':0.45,'y':0.85,'z':-0.05},"
     "'radius':0.1}]}]}}}",
     ",'extensionsUsed':['VRMC_springBone'],'extensions':{'VRMC_springBone':{'springs':[{'joints':[{'node':1,"
-    "'stiffness':0.8,'gravityPower':0.3,'gravityDir':[0,-1,0],'dragForce':0.1,'hitRadius':0.02},{'node':2}],"
+    "'stiffness':0.8,'gravityPower':0.3,'gravityDir':[0,-1,0],'dragForce':0.15,'hitRadius':0.02},{'node':2}],"
     "'colliderGroups':[%s]}],'colliderGroups':[{'colliders':[0]}],'colliders':[{'node':0,'shape':{'capsule':{"
     "'offset':[0.45,0.85,0.05],'tail':[0.45,0.85,3],'radius':0.1}}}]}}"};
 
@@ -202,7 +202,7 @@ static void both_versions_of_vrm_swing_as_its_specification_does(void **state) {
         Stand stand = stand_open(60, write_vrm(version, ""));
         vec3s tail = {{LENGTH, 1, 0}}, last = tail;
         for (int frame = 0; frame < 600; frame++) {
-            vrm_frame(&tail, &last, pivot, 0.8F, 0.3F, 0.1F);
+            vrm_frame(&tail, &last, pivot, 0.8F, 0.3F, 0.15F);
         }
         assert_near(glms_vec3_distance(step_at(&stand, 0), tail), 0, 0.001);
 
@@ -212,7 +212,7 @@ static void both_versions_of_vrm_swing_as_its_specification_does(void **state) {
         assert_ok(keel_figure_turn_bone(stand.world, stand.figure, "swing", &turn));
         float highest = -1, expected_highest = -1;
         for (int tick = 0; tick < 60; tick++) {
-            vrm_frame(&tail, &last, pivot, 0.8F * cosf(0.2F), 0.3F - 0.8F * sinf(0.2F), 0.1F);
+            vrm_frame(&tail, &last, pivot, 0.8F * cosf(0.2F), 0.3F - 0.8F * sinf(0.2F), 0.15F);
             vec3s end = step_at(&stand, 0);
             assert_near(glms_vec3_distance(end, tail), 0, 0.015);
             highest = fmaxf(highest, end.y), expected_highest = fmaxf(expected_highest, tail.y);
@@ -220,6 +220,25 @@ static void both_versions_of_vrm_swing_as_its_specification_does(void **state) {
         assert_near(highest, expected_highest, 0.003);
         keel_world_destroy(stand.world);
     }
+}
+
+// A damping ratio of 0.5 overshoots a step by 16.3%.
+static void a_vrm_with_no_drag_does_not_ring(void **state) {
+    (void)state;
+    Stand stand = stand_open(60, write_pendulum((vec3s){{0, -LENGTH, 0}},
+                                                ",'extensions':{'VRMC_springBone':{'springs':[{'joints':[{'node':1,"
+                                                "'dragForce':0},{'node':2}]}]}}"));
+    step_at(&stand, 0);
+    keel_turn turn = KEEL_TURN_DEFAULTS;
+    turn.rotation = about_z(0.2F);
+    turn.blend_time = 0;
+    assert_ok(keel_figure_turn_bone(stand.world, stand.figure, "swing", &turn));
+    float widest = 0;
+    for (int tick = 0; tick < 40; tick++) {
+        widest = fmaxf(widest, angle_from_down(step_at(&stand, 0)));
+    }
+    assert_near(widest, 0.2 * 1.163, 0.002);
+    keel_world_destroy(stand.world);
 }
 
 static void both_versions_of_vrm_give_colliders(void **state) {
@@ -360,6 +379,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(it_stays_out_of_spheres_and_capsules),
                                        cmocka_unit_test(a_bone_leans_on_a_collider_that_its_end_cannot_reach),
                                        cmocka_unit_test(both_versions_of_vrm_swing_as_its_specification_does),
+                                       cmocka_unit_test(a_vrm_with_no_drag_does_not_ring),
                                        cmocka_unit_test(both_versions_of_vrm_give_colliders),
                                        cmocka_unit_test(a_bad_file_is_refused_by_name),
                                        IN_BOTH(a_character_is_calm_after_a_teleport_and_as_a_ragdoll),

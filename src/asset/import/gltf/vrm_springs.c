@@ -9,6 +9,9 @@
 // VRM's drag is against the world, which blows a runner's hair and skirt out flat. Only this share of it is kept so;
 // all of it still damps the swing.
 #define AIR_SHARE 0.06F
+// Each bone of a chain amplifies its parent's swing, so with less than this a runner's skirt flails, and rings for
+// seconds.
+#define LEAST_DAMPING_RATIO 0.5F
 #define LEAF_LENGTH 0.07F // metres: the tail that VRM 0.x gives a bone with no child
 
 typedef struct SpringReader {
@@ -145,6 +148,8 @@ static bool add_bone(SpringReader *reader, int32_t node, vec3s tail, json_object
     float rate = spring.damping / ((1 - kept) * stretch);
     spring.stiffness = rate * stiffness / length;
     pull = glms_vec3_scale(pull, rate);
+    float natural = sqrtf(spring.stiffness + glms_vec3_norm(pull) / length);
+    spring.damping = fmaxf(spring.damping, 2 * LEAST_DAMPING_RATIO * natural);
     spring.gravity = -pull.y / EARTH_GRAVITY;
     vec3_store(spring.pull, (vec3s){{pull.x, 0, pull.z}});
     vec3_store(spring.tail, own);
