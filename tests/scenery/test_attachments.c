@@ -391,10 +391,11 @@ static void nothing_pops_in_long_runs(void **state) {
         play_at_random(state, "hero", seed, 5000);
     }
     static const char *const samples[] = {"kaykit_knight/Knight.glb", "quaternius_man/Male_Casual.fbx"};
-    for (size_t i = 0; getenv("KEEL_SAMPLES") && i < 2 * COUNT_OF(samples); i++) {
+    static const uint64_t seeds[] = {1, 2, 3, 4, 31, 32, 33, 34};
+    for (size_t i = 0; getenv("KEEL_SAMPLES") && i < COUNT_OF(seeds); i++) {
         char path[1024];
-        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i / 2]);
-        play_at_random(state, path, i + 1, 5000);
+        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i / 2 % 2]);
+        play_at_random(state, path, seeds[i], 8000);
     }
 }
 

@@ -121,7 +121,7 @@ CPU_OUTLINE void note_arm(const GripContext *context, uint arm, ArmPose *pose) {
 }
 
 // Any rule for where an elbow goes has poses at which it spins. So the arm is posed again from the clips, with turns
-// that follow the solved ones at a limited rate.
+// that follow the solved ones at a limited speed and acceleration.
 CPU_OUTLINE void limit_turns(const GripContext *context, uint arm, const ArmPose *before, global ArmTurns *result) {
     const global Gripper *gripper = context->gripper;
     ArmPose solved;
@@ -140,6 +140,10 @@ CPU_OUTLINE void limit_turns(const GripContext *context, uint arm, const ArmPose
         // An MRP's length is about a quarter of its angle.
         float3 step =
             clamp_length(mrp_from_rotation(rotation_multiply(goal, rotation_inverse(last))), gripper->most_turn / 4);
+        float3 last_step = vload3(0, gripper->last.steps[arm][bone]);
+        step = last_step + clamp_length(step - last_step, gripper->most_gain / 4);
+        // A first pose, which keeps no lag, is a jump and gives no speed.
+        vstore3(gripper->kept_lag > 0 ? step : (float3)0, 0, result->steps[arm][bone]);
         float4 turn = rotation_normalize(rotation_multiply(rotation_from_mrp(step), last));
         vstore3(mrp_from_rotation(rotation_multiply(turn, rotation_inverse(wanted))), 0, result->lags[arm][bone]);
         vstore4(turn, 0, result->turns[arm][bone]);

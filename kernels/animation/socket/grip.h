@@ -19,7 +19,8 @@ typedef struct Grip {
 // What grips add to the shoulder, elbow and wrist of each arm: quaternions, each in its bone's own frame.
 typedef struct ArmTurns {
     float turns[2][3][4];
-    float lags[2][3][3]; // how far each is behind the solved turn, as an MRP
+    float lags[2][3][3];  // how far each is behind the solved turn, as an MRP
+    float steps[2][3][3]; // and how each changed in its tick
 } ArmTurns;
 
 // One instance's grips, which are applied in order. It has several while its hand moves from one to another.
@@ -29,6 +30,7 @@ typedef struct Gripper {
     float trunk_depth; // before the shoulders, in arm's lengths
     ArmTurns last;     // on the last tick
     float most_turn;   // radians by which each may differ from that
+    float most_gain;   // and by which its step may differ from its last
     float kept_lag;    // the share of a lag that outlasts a tick, so that catching up ends smoothly
     uint32_t count;
     Grip grips[MAX_GRIPS];

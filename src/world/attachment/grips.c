@@ -2,8 +2,8 @@
 #include "world/attachment/attachments.h"
 
 static const float grip_seconds = 0.3F;
-// In rad/s: enough for a grip to undo a sprint's arm swing, and too little to be seen as a pop.
-static const float fastest_turn = 30;
+// In rad/s and rad/s2: enough for a grip to undo a sprint's arm swing, and too little to be seen as a pop.
+static const float fastest_turn = 30, fastest_gain = 1500;
 static const float catching_up_seconds = 0.02F;
 
 static HandGrip *grip_on(const WorldAttachment *attachment) {
@@ -77,6 +77,7 @@ bool grips_update(keel_world *world, Holder *holder) {
     gripper.last = holder->has_turns ? holder->turns : gripper.last;
     if (instance->is_posed) {
         gripper.most_turn = fastest_turn * world->skeletons->dt;
+        gripper.most_gain = fastest_gain * glm_pow2(world->skeletons->dt);
         gripper.kept_lag = expf(-world->skeletons->dt / catching_up_seconds);
     }
     for (HandGrip *grip = holder->grips; grip < holder->grips + holder->grip_count; grip++) {
@@ -93,7 +94,8 @@ bool grips_update(keel_world *world, Holder *holder) {
 static bool is_turned(const ArmTurns *turns) {
     float sum = 0;
     for (int i = 0; i < 6; i++) {
-        sum += glms_vec3_norm(vec3_load(turns->turns[i / 3][i % 3]));
+        sum += glms_vec3_norm(vec3_load(turns->turns[i / 3][i % 3])) +
+               glms_vec3_norm(vec3_load(turns->steps[i / 3][i % 3]));
     }
     return sum > 1e-4F;
 }

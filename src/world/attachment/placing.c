@@ -73,7 +73,8 @@ vec3s forward_within(keel_vec3 stated, vec3s low, vec3s high) {
 }
 
 Gripper gripper_of(uint32_t instance, const GripMeasures *measures) {
-    Gripper gripper = {instance, .trunk_depth = measures->trunk_depth, .most_turn = 2 * GLM_PIf};
+    Gripper gripper = {instance, .trunk_depth = measures->trunk_depth, .most_turn = 2 * GLM_PIf,
+                       .most_gain = 4 * GLM_PIf};
     memcpy(gripper.palms, measures->palms, sizeof gripper.palms);
     for (int i = 0; i < 6; i++) {
         gripper.last.turns[i / 3][i % 3][3] = 1;

@@ -133,7 +133,8 @@ static bool restore_turns(const keel_world *world, Holder *holder, ByteReader *r
     bytes_get_record(reader, &holder->turns, sizeof holder->turns);
     uint32_t unit_count = 0;
     for (int i = 0; i < 6; i++) {
-        unit_count += glms_vec3_norm(vec3_load(holder->turns.lags[i / 3][i % 3])) < 2 &&
+        unit_count += glms_vec3_norm(vec3_load(holder->turns.steps[i / 3][i % 3])) < 2 &&
+                      glms_vec3_norm(vec3_load(holder->turns.lags[i / 3][i % 3])) < 2 &&
                       fabsf(glms_quat_norm(quat_load(holder->turns.turns[i / 3][i % 3])) - 1) < 0.01F;
     }
     holder->has_turns = unit_count == 6 && holder_instance(world, holder)->asset->rig.arm_count == MAX_ARMS;
