@@ -4,6 +4,7 @@
 #include "kernels/animation/warp.cl"
 
 #define AIM_BLEND_TIME 0.25f
+#define RAMP_TURN_TIME 0.03f
 #define MAX_AIM_YAW (90 * DEGREES)
 #define MAX_SPINE_PITCH (45 * DEGREES)
 #define ARMS_PITCH_SHARE 0.3f // of that, with a weapon
@@ -21,6 +22,14 @@
 #define SWING_RATE 22.0f
 #define TWIST_RATE 8.0f
 #define CORRECTION_LAG 0.004f // seconds, so that a small change is not made in one short tick
+
+// It takes a moment to turn round, or an input that lasts for one short tick would be a jolt.
+INLINE void ramp(global Ramp *state, bool rises, float dt) {
+    float most = 2 * dt / RAMP_TURN_TIME;
+    float direction = state->direction + clamp((rises ? 1 : -1) - state->direction, -most, most);
+    state->value = clamp(state->value + direction * dt / AIM_BLEND_TIME, 0.0f, 1.0f);
+    state->direction = state->value > 0 && state->value < 1 ? direction : 0;
+}
 
 // A value that is not finite must not corrupt the state.
 CPU_OUTLINE float3 pursue(global Pursuit *state, float3 wanted, float2 motion, float dt) {
@@ -72,7 +81,7 @@ INLINE void set_goal(const global Skeleton *skeleton, const Axes *axes, float3 t
     goal.z = nearest / max(magnitude(to_target), nearest);
     if (isfinite(magnitude(to_target))) {
         vstore3(goal, 0, state->goal);
-        vstore3(state->weight > 0 ? vload3(0, state->angles.value) : goal, 0, state->angles.value);
+        vstore3(state->weight.value > 0 ? vload3(0, state->angles.value) : goal, 0, state->angles.value);
     }
 }
 
@@ -109,7 +118,7 @@ INLINE float4 part_of_rotation(float4 rotation, float share, float most) {
 
 // The correction keeps to its pivot and its ray until it has faded, and only then moves to others.
 INLINE void hold_ray(const BoneRay *ray, uint pivot, global AimState *state, float dt) {
-    if (pivot != NO_INDEX && state->hold == 0 && all(vload3(0, state->correction) == 0)) {
+    if (pivot != NO_INDEX && state->hold.value == 0 && all(vload3(0, state->correction) == 0)) {
         state->pivot = pivot;
         state->ray_bone = ray->bone;
     }
@@ -118,7 +127,7 @@ INLINE void hold_ray(const BoneRay *ray, uint pivot, global AimState *state, flo
         vstore3(ray->origin, 0, state->ray_origin);
         vstore3(ray->direction, 0, state->ray_direction);
     }
-    state->hold = clamp(state->hold + (holds ? dt : -dt) / AIM_BLEND_TIME, 0.0f, 1.0f);
+    ramp(&state->hold, holds, dt);
 }
 
 // The shortest arc to the target spins when the weapon points nearly away from it. So the last tick's correction is
@@ -127,17 +136,17 @@ INLINE void correct_pivot(const global Skeleton *skeleton, const global uint *pa
                           float3 target, global AimState *state, float dt) {
     float3 mrp = vload3(0, state->correction);
     uint pivot = state->pivot;
-    if (max(pivot, state->ray_bone) >= skeleton->node_count || (state->hold == 0 && all(mrp == 0))) {
+    if (max(pivot, state->ray_bone) >= skeleton->node_count || (state->hold.value == 0 && all(mrp == 0))) {
         vstore3((float3)0, 0, state->correction);
         return;
     }
     float share = 1 - exp(-dt / CORRECTION_LAG);
     float4 correction = rotation_from_mrp(mrp), arc = ROTATION_IDENTITY;
-    if (state->hold > 0) {
+    if (state->hold.value > 0) {
         BoneRay ray = {state->ray_bone, vload3(0, state->ray_origin), vload3(0, state->ray_direction)};
         float3 centre = matrix_origin(compose_chain(locals, parents, pivot)), to_target = target - centre;
         float3 pointing = ray_point(parents, locals, &ray, centre, magnitude(to_target));
-        arc = part_of_rotation(rotation_between(pointing, to_target), smoothstep(0.0f, 1.0f, state->hold),
+        arc = part_of_rotation(rotation_between(pointing, to_target), smoothstep(0.0f, 1.0f, state->hold.value),
                                pivot == skeleton->trunk.top ? MAX_CHEST_CORRECTION : 4);
         float4 swing = rotation_between(rotate_by(correction, pointing), rotate_by(arc, pointing));
         correction = rotation_multiply(part_of_rotation(swing, share, SWING_RATE * dt), correction);
@@ -151,7 +160,7 @@ INLINE void correct_pivot(const global Skeleton *skeleton, const global uint *pa
 }
 
 INLINE bool is_aiming(const global PoseControl *control, const global AimState *state) {
-    return control->flags & POSE_AIMS || state->weight > 0 || any(vload3(0, state->correction) != 0);
+    return control->flags & POSE_AIMS || state->weight.value > 0 || any(vload3(0, state->correction) != 0);
 }
 
 // It works in model space. Once the control stops aiming, the turn is held while it fades.
@@ -170,9 +179,9 @@ CPU_OUTLINE void aim_upper_body(const global Skeleton *skeleton, const global ui
                  aim->mode == AIM_CHEST ? MAX_SPINE_PITCH + MAX_CHEST_CORRECTION : M_PI_2_F, state);
     }
     float3 angles = pursue(&state->angles, vload3(0, state->goal), TARGET_MOTION, dt);
-    state->weight = clamp(state->weight + (aims ? dt : -dt) / AIM_BLEND_TIME, 0.0f, 1.0f);
-    if (state->weight == 0 && magnitude(vload3(0, state->correction)) == 0) {
-        *state = (AimState){.weight = 0};
+    ramp(&state->weight, aims, dt);
+    if (state->weight.value == 0 && magnitude(vload3(0, state->correction)) == 0) {
+        *state = (AimState){.pivot = 0};
         return;
     }
     bool is_armed = aims && aim->mode == AIM_WEAPON && aim->weapon.bone < skeleton->node_count;
@@ -181,7 +190,7 @@ CPU_OUTLINE void aim_upper_body(const global Skeleton *skeleton, const global ui
     if (is_armed) {
         ray = weapon_ray(&aim->weapon, matrix_multiply(root, compose_chain(locals, parents, aim->weapon.bone)));
     }
-    float distance = trunk->nearest_target / max(angles.z, 1e-4f), weight = smoothstep(0.0f, 1.0f, state->weight);
+    float distance = trunk->nearest_target / max(angles.z, 1e-4f), weight = smoothstep(0.0f, 1.0f, state->weight.value);
     // A weapon that no action holds up swings with its arm, which the trunk must not follow.
     bool is_posed = !is_armed || control->slots[ACTION_LAYER].clips[0].index < skeleton->clip_count;
     float3 bias =

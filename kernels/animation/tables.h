@@ -77,14 +77,19 @@ typedef struct Pursuit {
     float value[3], velocity[3];
 } Pursuit;
 
+typedef struct Ramp {
+    float value;     // from 0 to 1
+    float direction; // from -1 to 1
+} Ramp;
+
 // Each part follows its goal at a limited rate, so that no change of target or weapon is a pop.
 typedef struct AimState {
-    float weight;        // from 0 to 1
+    Ramp weight;
     float goal[3];       // the target's yaw and pitch, and Trunk.nearest_target over its distance
     Pursuit angles;      // of that goal
     Pursuit bias;        // by which the pose misses straight ahead: a yaw, a pitch of the spine and one of the arms
     float correction[3]; // the pivot's rotation, as an MRP
-    float hold;          // from 0 to 1: how far the pivot points the ray
+    Ramp hold;           // how far the pivot points the ray
     uint32_t pivot, ray_bone;
     float ray_origin[3], ray_direction[3]; // in that bone's own space
 } AimState;

@@ -16,6 +16,7 @@
 #define MAX_MIX_ANGLE (135 * DEGREES)
 #define HIPS_SHARE 0.7f // of the warp; the legs take the rest
 #define MAX_HIPS_YAW (60 * DEGREES)
+#define MAX_HIPS_SPEED 10.0f // rad/s
 // Travel this far from the heading takes the aim for the gait's front, so that the hips never turn far from the chest.
 #define FULL_STRAFE_ANGLE (60 * DEGREES)
 #define MAX_FRONT (90 * DEGREES)
@@ -139,6 +140,9 @@ static void spring(float *value, float *speed, float wanted, float rate, float d
 }
 
 static void ease_warp(GaitSteering *steering, Warp wanted, float dt) {
+    // The spring settles at half its rate times its stretch. Any faster, and a long animal's tail would whip.
+    float stretch = 2 * MAX_HIPS_SPEED / WARP_RATE;
+    wanted.hips = glm_clamp(wanted.hips, steering->warp.hips - stretch, steering->warp.hips + stretch);
     spring(&steering->warp.hips, &steering->warp_speed.hips, wanted.hips, WARP_RATE, dt);
     spring(&steering->warp.legs, &steering->warp_speed.legs, wanted.legs, WARP_RATE, dt);
     spring(&steering->warp.chest, &steering->warp_speed.chest, wanted.chest, WARP_RATE, dt);
