@@ -65,7 +65,7 @@ KERNEL pose_instances(const global uint *halt, uint count, float dt, const globa
         const global uint *own_parents = parents + skeleton->first_parent;
         global Matrix *bones = worlds + instance.first_bone;
         // Prefetch the next instance: a crowd's state is far larger than the caches.
-        prefetch_range(playbacks + i + 1, sizeof(Playback));
+        prefetch_range(playbacks + i + 1, __builtin_offsetof(Playback, aim.goal));
         prefetch_range(controls + i + 1, __builtin_offsetof(PoseControl, side));
         fetch_early(placements + i + 1);
         advance_playback(skeleton, clips, times, &controls[i], &playbacks[i], dt);

@@ -80,12 +80,6 @@ INLINE float side_share(const global Source *sources, int layer) {
     return layer == LOCOMOTION_LAYER ? sources[SIDE_SOURCE].weight : 0;
 }
 
-// Out of line, since few characters strafe.
-CPU_OUTLINE BonePose accumulate_side(BonePose sum, BoneGroup bones, const global Source *sources, float ahead,
-                                     Real share) {
-    return accumulate_source(sum, bones, &sources[SIDE_SOURCE], ahead, share);
-}
-
 // Applies the additive layers. Their keys are a translation, a rotation in the bone's space and a scale factor.
 CPU_OUTLINE BonePose apply_additive_layers(BonePose pose, BoneGroup bones, const global Source *sources, float ahead) {
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
@@ -116,9 +110,10 @@ INLINE BonePose sample_layers(BoneGroup bones, const global Source *sources, flo
             Real share = take_share(bones, sources, layer, &uncovered);
             if (any_lane(share > 0.0f)) {
                 float side = side_share(sources, layer);
-                sum = accumulate_source(sum, bones, &sources[layer], ahead, share * (1 - side));
-                if (side > 0) {
-                    sum = accumulate_side(sum, bones, sources, ahead, share * side);
+                // A loop, because a second copy would grow the kernel and a call would push `sum` out of registers.
+                for (int i = 0; i <= (side > 0); i++) {
+                    sum = accumulate_source(sum, bones, &sources[i ? SIDE_SOURCE : layer], ahead,
+                                            share * (i ? side : 1 - side));
                 }
             }
         }

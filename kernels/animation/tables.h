@@ -85,11 +85,12 @@ typedef struct Ramp {
 // Each part follows its goal at a limited rate, so that no change of target or weapon is a pop.
 typedef struct AimState {
     Ramp weight;
-    float goal[3];       // the target's yaw and pitch, and Trunk.nearest_target over its distance
-    Pursuit angles;      // of that goal
-    Pursuit bias;        // by which the pose misses straight ahead: a yaw, a pitch of the spine and one of the arms
     float correction[3]; // the pivot's rotation, as an MRP
-    Ramp hold;           // how far the pivot points the ray
+    // The rest is touched only while those two are not zero.
+    float goal[3];  // the target's yaw and pitch, and Trunk.nearest_target over its distance
+    Pursuit angles; // of that goal
+    Pursuit bias;   // by which the pose misses straight ahead: a yaw, a pitch of the spine and one of the arms
+    Ramp hold;      // how far the pivot points the ray
     uint32_t pivot, ray_bone;
     float ray_origin[3], ray_direction[3]; // in that bone's own space
 } AimState;
