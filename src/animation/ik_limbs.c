@@ -49,9 +49,24 @@ static void measure_sole(const StandingPose *pose, Limb *leg) {
         vec3_store(leg->soles[i], to_node_space(pose, foot, soles[i]));
     }
     for (int i = 0; i < CONTACT_COUNT; i++) {
-        leg->contacts[i] = (ContactPoint){foot, .height = ankle_height + glms_vec3_dot(soles[i % 2], pose->up)};
-        glm_vec3_copy(leg->soles[i % 2], leg->contacts[i].point);
+        leg->contacts[i] = (ContactPoint){{foot, foot}, .height = ankle_height + glms_vec3_dot(soles[i % 2], pose->up)};
+        glm_vec3_copy(leg->soles[i % 2], leg->contacts[i].points[0]);
     }
+}
+
+// A heel is often skinned to the shin as well, and would be centimetres out if it followed only the foot.
+static ContactPoint contact_at(const StandingPose *pose, const ModelVertex *vertex, uint32_t node, vec3s point) {
+    ContactPoint contact = {.nodes = {node, node}};
+    for (int i = 0; i < 4; i++) {
+        uint32_t other = vertex->weights[i] > contact.mix ? pose->def->model->bindings[vertex->bindings[i]].node : node;
+        contact.nodes[1] = other == node ? contact.nodes[1] : other;
+        contact.mix = other == node ? contact.mix : vertex->weights[i];
+    }
+    for (int i = 0; i < 2; i++) {
+        vec3s offset = glms_vec3_sub(point, node_position(pose, contact.nodes[i]));
+        vec3_store(contact.points[i], to_node_space(pose, contact.nodes[i], offset));
+    }
+    return contact;
 }
 
 static void consider_vertex(const StandingPose *pose, const ModelVertex *vertex, uint32_t node, Limb *leg,
@@ -73,9 +88,7 @@ static void consider_vertex(const StandingPose *pose, const ModelVertex *vertex,
         float extent = glms_vec3_dot(point, glms_mat3_mulv(axes, directions[i]));
         if (extent > extents[i]) {
             extents[i] = extent;
-            leg->contacts[i] = (ContactPoint){.node = node};
-            vec3_store(leg->contacts[i].point,
-                       to_node_space(pose, node, glms_vec3_sub(point, node_position(pose, node))));
+            leg->contacts[i] = contact_at(pose, vertex, node, point);
         }
     }
 }

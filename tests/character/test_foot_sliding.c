@@ -5,7 +5,6 @@
 #include "tests/character/bones.h"
 
 #define TOUCHING 0.005F // metres above the floor
-#define MAX_SLIP 0.15F  // the mean, in m/s
 
 typedef struct FootErrors {
     float deepest, slid; // metres
@@ -34,7 +33,8 @@ static void track_foot(const Model *model, int32_t foot, const Bones *before, co
     errors->planted_ticks += isfinite(least);
 }
 
-static void check_gait(const Fixture *fixture, const CharacterFile *character, keel_gait gait, float min_planted) {
+static void check_gait(const Fixture *fixture, const CharacterFile *character, keel_gait gait, float min_planted,
+                       float max_slip) {
     static Bones bones[2];
     keel_figure figure = keel_character_figure(fixture->world, fixture->hero);
     set_input(fixture, (keel_input){.move.x = 1, .gait = gait});
@@ -51,29 +51,30 @@ static void check_gait(const Fixture *fixture, const CharacterFile *character, k
     }
     assert_between((float)errors.planted_ticks / (float)ticks / (float)character->rig.leg_count, min_planted, 0.8);
     assert_between(errors.deepest, 0, 0.015);
-    assert_between(errors.slid * fixture->rate / (float)errors.planted_ticks, 0, MAX_SLIP);
+    assert_between(errors.slid * fixture->rate / (float)errors.planted_ticks, 0, max_slip);
 }
 
 static void soles_neither_sink_nor_slide(void **state) {
-    // The least share of the time that a foot is down in a walk, a jog and a run: a foot that hovered would never slip.
     static const struct {
         const char *name;
-        float planted[3];
-    } samples[] = {{"kaykit_knight/Knight.glb", {0.3F, 0.05F, 0.05F}},
-                   {"quaternius_robot/robot.glb", {0.2F, 0.04F, 0.02F}},
-                   {"quaternius_man/Male_Casual.fbx", {0.4F, 0.08F, 0.08F}},
-                   {"fox/Fox.glb", {0.2F, 0.1F, 0.1F}},
-                   {"ozz_biped/arnaud.fbx", {0.4F, 0.15F, 0.1F}}}; // on the hero's clips
+        float planted[3]; // the least share of the time that a foot is down, since one that hovered would never slip
+        float slip[3];    // the most, as a mean in m/s
+    } samples[] = {{"models/kaykit_knight/Knight.glb", {0.3F, 0.05F, 0.05F}, {0.15F, 0.05F, 0.15F}},
+                   {"models/quaternius_robot/robot.glb", {0.2F, 0.04F, 0.02F}, {0.15F, 0.15F, 0.15F}},
+                   {"models/quaternius_man/Male_Casual.fbx", {0.4F, 0.08F, 0.08F}, {0.05F, 0.05F, 0.15F}},
+                   {"models/fox/Fox.glb", {0.2F, 0.1F, 0.1F}, {0.05F, 0.15F, 0.15F}},
+                   {"characters/triceratops/Triceratops.fbx", {0.04F, 0.1F, 0.1F}, {0.15F, 0.15F, 0.15F}},
+                   {"models/ozz_biped/arnaud.fbx", {0.4F, 0.15F, 0.1F}, {0.15F, 0.15F, 0.15F}}}; // on the hero's clips
     static const keel_gait gaits[] = {KEEL_WALK, KEEL_JOG, KEEL_RUN};
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         char path[1024];
-        snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), samples[i].name);
+        snprintf(path, sizeof path, "%s/%s", getenv("KEEL_SAMPLES"), samples[i].name);
         CharacterFile character;
         assert_ok(character_file_load(path, &character));
         // 3D runs at one tick rate, and 2D at another.
         Fixture fixture = animated_fixture_open(state, dimensions_of(state) == 3 ? 120 : 60, path, false);
         for (size_t gait = 0; gait < COUNT_OF(gaits); gait++) {
-            check_gait(&fixture, &character, gaits[gait], samples[i].planted[gait]);
+            check_gait(&fixture, &character, gaits[gait], samples[i].planted[gait], samples[i].slip[gait]);
         }
         keel_world_destroy(fixture.world);
         character_file_free(&character);

@@ -107,7 +107,8 @@ INLINE float3 measure_slip(const IkContext *ik, const global Limb *leg, global F
     *lift = INFINITY;
     for (uint i = 0; i < CONTACT_COUNT; i++) {
         const global ContactPoint *contact = &leg->contacts[i];
-        float3 point = matrix_point(ik->worlds[contact->node], vload3(0, contact->point));
+        float3 point = mix(matrix_point(ik->worlds[contact->nodes[0]], vload3(0, contact->points[0])),
+                           matrix_point(ik->worlds[contact->nodes[1]], vload3(0, contact->points[1])), contact->mix);
         float height = height_of(ik, point) - contact->height * ik->scale;
         point = ankle + rotate_by(tilt, point - ankle);
         if (height < *lift) {

@@ -15,9 +15,10 @@ enum { SOLE_HEEL, SOLE_TOE };
 
 // A point on a foot's skin that may be the one touching the ground.
 typedef struct ContactPoint {
-    uint32_t node;
-    float point[3]; // in that node's own space
-    float height;   // above the floor when the foot is planted
+    uint32_t nodes[2];  // the two that it follows most
+    float points[2][3]; // in each node's own space
+    float mix;          // the second's weight
+    float height;       // above the floor when the foot is planted
 } ContactPoint;
 
 // Measured in a standing pose, in the model's units.
