@@ -50,6 +50,10 @@ class ActionSamples(AuthoringTest):
             found = self.inspect(self.character(model=str(model), actions=actions))["strikes"]
             self.assertEqual({clip: sorted(found[str(number)]) for number, clip in enumerate(limbs)}, limbs)
 
+    def test_a_jab_from_a_guard_strikes_only_once_it_is_on_its_way(self):
+        found = self.inspect(self.character(model=str(HERO), actions={"jab": {"strikes": True}}))["actions"]["jab"]
+        self.assert_near([event["time"] for event in found["events"]], [0.09, 0.19], 0.035)  # as docs/hero.md has it
+
     def test_a_left_jab_lands_where_only_the_left_fist_goes(self):
         jab = {"clip": "Punch_Jab", "events": {"hit_begin": 0.1, "hit_end": 0.3}}
         self.character(model=str(LIBRARY), actions={"left_jab": jab})

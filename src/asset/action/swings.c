@@ -13,6 +13,8 @@ static const float LEAD_IN = 0.1F, LONGEST_HALF = 0.35F, HOLD = 0.04F;
 static const float LEAST_REACH = 0.05F, KICK_LIFT = 0.15F;
 // A stroke has at least these fractions of the speed and of the reach at its peak.
 static const float STROKE_SPEED = 0.3F, STROKE_REACH = 0.3F;
+// A stroke is a straight thrust if this fraction of its move is outwards.
+static const float THRUST_GAIN = 0.7F;
 // A second limb joins in with these fractions of the first's score, and of how far the first advances.
 static const float SECOND_LIMB = 0.7F, SECOND_ADVANCE = 0.5F;
 // So does a right hand that stays within this many heights of the left and follows this fraction of its move, since it
@@ -129,6 +131,13 @@ static Stroke find_main_stroke(const BlowFinder *finder, uint32_t limb, const Ri
     while (reach_at(finder, limb, stroke.from) < STROKE_REACH * reach_at(finder, limb, peak) &&
            hypotf(path->points[stroke.from].x, path->points[stroke.from].z) <
                0.8F * hypotf(path->points[peak].x, path->points[peak].z)) {
+        stroke.from++;
+    }
+    // A jab starts from a guard that is already out, so a straight thrust must also have covered some of its way.
+    vec3s start = path->points[stroke.from], end = path->points[stroke.to];
+    float gain = outwardness(end) - outwardness(start);
+    while (gain > THRUST_GAIN * glms_vec3_distance(start, end) && stroke.from < peak &&
+           outwardness(path->points[stroke.from]) < outwardness(start) + STROKE_REACH * gain) {
         stroke.from++;
     }
     return stroke;
