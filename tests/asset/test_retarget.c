@@ -244,6 +244,84 @@ static void any_build_plays_every_state_with_planted_feet_and_free_hands(void **
     model_free(hero);
 }
 
+// Scales the vertices of a bone about it.
+static void enlarge(const Mannequin *mannequin, int32_t bone, float scale) {
+    const Model *model = mannequin->model;
+    Affine rest[MOST_NODES];
+    pose(model, -1, 0, AFFINE_IDENTITY, rest);
+    for (ModelVertex *vertex = model->meshes->vertices; vertex < model->meshes->vertices + model->meshes->vertex_count;
+         vertex++) {
+        if ((int32_t)model_dominant_node(model, vertex) == bone) {
+            vec3_store(vertex->position, glms_vec3_mix(matrix_origin(&rest[bone]), vec3_load(vertex->position), scale));
+        }
+    }
+}
+
+static void big_heads_and_long_arms_stay_above_the_floor(void **state) {
+    (void)state;
+    static const char *const names[] = {"crouch", "hard_land", "get_up_front", "get_up_back"};
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        MannequinDef def = mannequin_random(seed);
+        def.leg = 0.45F;
+        def.arm = 0.85F;
+        Mannequin mannequin = mannequin_build(&def);
+        Model *model = mannequin.model;
+        int32_t head = mannequin.nodes[HUMAN_HEAD], hand = mannequin.nodes[HUMAN_HAND], clips[COUNT_OF(names)];
+        int32_t right_hand = mannequin.nodes[human_sided(HUMAN_HAND, HUMAN_RIGHT)];
+        enlarge(&mannequin, head, 3);
+        enlarge(&mannequin, hand, 3);
+        enlarge(&mannequin, right_hand, 3);
+        Rig rig;
+        RigHints hints = rig_no_hints();
+        hints.human.is_humanoid = true;
+        assert_ok(rig_detect_stance(model, &hints, &rig) &&
+                  rig_borrow_clips(model, &rig, names, COUNT_OF(names), clips));
+        float lowest = INFINITY;
+        for (size_t i = 0; i < 21 * COUNT_OF(names); i++) {
+            Affine worlds[MOST_NODES];
+            int32_t clip = clips[i / 21];
+            pose(model, clip, model->clips[clip].duration * (float)(i % 21) / 20, stage_of(def.placed, def.units),
+                 worlds);
+            for (uint32_t v = 0; v < model->meshes->vertex_count; v++) {
+                int32_t node = (int32_t)model_dominant_node(model, &model->meshes->vertices[v]);
+                vec3s at;
+                model_skin_vertex(model, worlds, &model->meshes->vertices[v], at.raw);
+                lowest = node == head || node == hand || node == right_hand ? fminf(lowest, at.y) : lowest;
+            }
+        }
+        assert_between(lowest, -0.05, 0.01);
+        rig_free(&rig);
+        model_free(model);
+    }
+}
+
+// The ankle of a long foot on its toes is as high as the hip, and the leg would flip if it passed through that.
+static void a_long_foot_is_drawn_in_under_the_hip(void **state) {
+    (void)state;
+    MannequinDef def = mannequin_random(1);
+    def.leg = 0.45F;
+    def.foot = 0.22F;
+    Mannequin mannequin = mannequin_build(&def);
+    Rig rig;
+    RigHints hints = rig_no_hints();
+    int32_t clip = -1;
+    assert_ok(rig_detect_stance(mannequin.model, &hints, &rig) &&
+              rig_borrow_clips(mannequin.model, &rig, (const char *const[]){"get_up_front"}, 1, &clip));
+    Affine worlds[2][MOST_NODES];
+    float fastest = 0;
+    for (int step = 0; (float)step / 60 < mannequin.model->clips[clip].duration; step++) {
+        pose(mannequin.model, clip, (float)step / 60, AFFINE_IDENTITY, worlds[step % 2]);
+        for (int side = 0; side < 2 && step > 0; side++) {
+            int32_t thigh = mannequin.nodes[human_sided(HUMAN_THIGH, side)];
+            float cosine = fabsf(rotation_between(&worlds[0][thigh], &worlds[1][thigh]).w);
+            fastest = fmaxf(fastest, 2 * acosf(fminf(cosine, 1)));
+        }
+    }
+    assert_between(fastest, 0.05, 0.3);
+    rig_free(&rig);
+    model_free(mannequin.model);
+}
+
 static void fingers_close_for_a_punch_and_twist_bones_take_half(void **state) {
     (void)state;
     MannequinDef def = mannequin_random(15);
@@ -320,6 +398,8 @@ int main(void) {
                                        cmocka_unit_test(the_hero_in_disguise_moves_as_the_hero_does),
                                        cmocka_unit_test(clips_copied_by_name_survive_other_axes_units_and_facing),
                                        cmocka_unit_test(any_build_plays_every_state_with_planted_feet_and_free_hands),
+                                       cmocka_unit_test(big_heads_and_long_arms_stay_above_the_floor),
+                                       cmocka_unit_test(a_long_foot_is_drawn_in_under_the_hip),
                                        cmocka_unit_test(a_deformed_skeleton_gives_sound_clips),
                                        cmocka_unit_test(fingers_close_for_a_punch_and_twist_bones_take_half)};
     return cmocka_run_group_tests(tests, NULL, NULL);

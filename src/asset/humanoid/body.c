@@ -178,3 +178,14 @@ void body_place_joints(const Body *body, BodyPose *pose) {
         pose->joints[body->order[i]] = body_carry(body, pose, link->parent, link->joint);
     }
 }
+
+vec3s body_lowest_point(const Body *body, const BodyPose *pose, int link, vec3s lowest) {
+    const LinkHull *hull = &body->shape.hulls[link];
+    vec3s up = glms_quat_rotatev(glms_quat_conjugate(pose->turns[link]), Y_AXIS);
+    const vec3s *best = hull->points;
+    for (const vec3s *point = hull->points; point < hull->points + hull->count; point++) {
+        best = glms_vec3_dot(*point, up) < glms_vec3_dot(*best, up) ? point : best;
+    }
+    vec3s at = body_carry(body, pose, link, *best);
+    return hull->count > 0 && at.y < lowest.y ? at : lowest;
+}

@@ -5,7 +5,7 @@
 #include "asset/humanoid/stance.h"
 
 enum { MAX_TRUNK = 20, MAX_LINKS = HUMAN_BONE_COUNT + MAX_TRUNK, NO_LINK = UINT8_MAX, TRUNK_SLICES = 7 };
-enum { MAX_BLOBS = TRUNK_SLICES + 3 };
+enum { MAX_BLOBS = TRUNK_SLICES + 3, HULL_POINTS = 26 };
 
 // A bone of the humanoid, whether or not the model has a node for it. The first are the HumanBones, and the rest are
 // the spine's and the neck's further bones.
@@ -22,6 +22,12 @@ typedef struct Blob {
     vec3s center, radii;
 } Blob;
 
+// The vertices of a link's flesh that are furthest towards the faces, edges and corners of a cube.
+typedef struct LinkHull {
+    uint32_t count; // 0 for a link with no flesh
+    vec3s points[HULL_POINTS];
+} LinkHull;
+
 // The left side's measures serve for both. Points of the foot are relative to the ankle.
 typedef struct BodyShape {
     float ankle_height, foot_spacing; // the second is from the midline
@@ -30,6 +36,7 @@ typedef struct BodyShape {
     float height;
     uint32_t blob_count;
     Blob blobs[MAX_BLOBS];
+    LinkHull hulls[HUMAN_BONE_COUNT]; // of the head and the limbs
 } BodyShape;
 
 typedef struct BodyNode {
@@ -69,6 +76,9 @@ static inline vec3s body_carry(const Body *body, const BodyPose *pose, int link,
     return glms_vec3_add(pose->joints[link],
                          glms_quat_rotatev(pose->turns[link], glms_vec3_sub(point, body->links[link].joint)));
 }
+
+// The lower of `lowest` and the lowest point of a link's hull.
+vec3s body_lowest_point(const Body *body, const BodyPose *pose, int link, vec3s lowest);
 
 static inline vec3s pose_midpoint(const BodyPose *pose, HumanBone left_bone) {
     return glms_vec3_center(pose->joints[left_bone], pose->joints[human_sided(left_bone, HUMAN_RIGHT)]);

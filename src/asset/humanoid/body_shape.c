@@ -13,6 +13,7 @@ typedef struct Bounds {
 
 typedef struct Survey {
     const Body *body;
+    LinkHull *hulls;
     Bounds all, foot, head, hand, thigh, forearm, slices[TRUNK_SLICES];
     float slice_bottom, slice_height;
     bool has_skin;
@@ -23,6 +24,17 @@ static void bounds_add(Bounds *bounds, vec3s point) {
         bounds->low = bounds->any ? glms_vec3_minv(bounds->low, point) : point;
         bounds->high = bounds->any ? glms_vec3_maxv(bounds->high, point) : point;
         bounds->any = true;
+    }
+}
+
+static void hull_add(LinkHull *hull, vec3s point) {
+    for (int i = 0; i < HULL_POINTS && isfinite(glms_vec3_norm2(point)); i++) {
+        int cell = i + (i >= HULL_POINTS / 2), layer = cell / 9, row = cell / 3 % 3; // of a 3x3x3 grid, but its middle
+        vec3s way = {{(float)(cell % 3 - 1), (float)(row - 1), (float)(layer - 1)}};
+        if (i == (int)hull->count || glms_vec3_dot(glms_vec3_sub(point, hull->points[i]), way) > 0) {
+            hull->points[i] = point;
+            hull->count = MAX(hull->count, (uint32_t)i + 1);
+        }
     }
 }
 
@@ -88,6 +100,9 @@ static bool survey_mesh(Survey *survey, const ModelMesh *mesh) {
         model_skin_vertex(body->stance.model, body->t_pose, &mesh->vertices[v], points[v].raw);
         is_of_torso[v] = is_torso(body, link);
         add_vertex(survey, link, points[v]);
+        if (link >= HUMAN_HEAD && link < HUMAN_BONE_COUNT) {
+            hull_add(&survey->hulls[link], points[v]);
+        }
         if (link != NO_LINK) {
             bounds_add(&survey->all, points[v]);
         }
@@ -160,7 +175,7 @@ static void measure_bulk(const Survey *survey, BodyShape *shape) {
 bool body_measure(Body *body, const bool *hidden) {
     const Model *model = body->stance.model;
     float bottom = body->links[HUMAN_THIGH].joint.y - SKIRT_LENGTH, top = body->links[HUMAN_UPPER_ARM].joint.y;
-    Survey survey = {body, .slice_bottom = bottom, (top - bottom) / (TRUNK_SLICES + 0.5F)};
+    Survey survey = {body, body->shape.hulls, .slice_bottom = bottom, (top - bottom) / (TRUNK_SLICES + 0.5F)};
     size_t skinned = 0, rigid = 0;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
         *(model->meshes[i].is_skinned ? &skinned : &rigid) += model->meshes[i].vertex_count;

@@ -11,8 +11,12 @@ static const float DEEPEST_FOLD = 2.2F;
 static const float LONGEST_FOOT = 1.4F;
 // How far along the source's spine a body with no spine takes its one rotation from.
 static const float RIGID_TRUNK = 0.7F;
-// The share of its radius to which the trunk or the head may sink into the floor.
+// The share of its radius to which the trunk may sink into the floor.
 static const float FLOOR_SOFTNESS = 0.9F;
+// Radians that a head is raised in one round.
+static const float HEAD_STEP = 0.1F;
+
+enum { HEAD_ROUNDS = 7 };
 
 static versors trunk_turn(const Fit *fit, float along) {
     const Body *from = fit->from;
@@ -170,18 +174,42 @@ static float needed_rise(const Fit *fit, int side, vec3s goal) {
     float least = fminf(glms_vec3_distance(fit->pose->joints[thigh], fit->pose->joints[thigh + 2]) + fabsf(a - b) / 2,
                         DEEPEST_FOLD * fabsf(a - b));
     float shortfall = fmaxf(least - glms_vec3_norm(to_hip), 0);
-    return planted_share(fit, side) * shortfall * glm_smoothstep(0, 0.5F, unit(to_hip).y);
+    // A long foot on its toes lifts the ankle, which must still pass under the hip as the leg is drawn in.
+    vec3s source = glms_vec3_sub(fit->source->joints[thigh], fit->source->joints[thigh + 2]);
+    float tucked =
+        (1 - glm_smoothstep(0.7F, 1.3F, glms_vec3_norm(source))) * (1 - glm_smoothstep(0.7F, 1, unit(source).y));
+    return planted_share(fit, side) *
+           fmaxf(shortfall * glm_smoothstep(0, 0.5F, unit(to_hip).y), tucked * (source.y - to_hip.y));
+}
+
+// The lowest point of the head, if it is deeper under the floor than the source's, with that extra depth as its y.
+static vec3s sunken_head(const Fit *fit) {
+    vec3s lowest = body_lowest_point(fit->to, fit->pose, HUMAN_HEAD, (vec3s){0});
+    lowest.y = fminf(lowest.y - body_lowest_point(fit->from, fit->source, HUMAN_HEAD, (vec3s){0}).y, 0);
+    return lowest;
+}
+
+// A big head is held up off the floor, as far as a neck bends.
+static void raise_head(const Fit *fit) {
+    versors *turn = &fit->pose->turns[HUMAN_HEAD];
+    for (int round = 0; round < HEAD_ROUNDS && fit->to->links[HUMAN_HEAD].node >= 0; round++) {
+        vec3s lowest = sunken_head(fit), spin = glms_vec3_cross(glms_quat_rotatev(*turn, Y_AXIS), Y_AXIS);
+        if (!(lowest.y < 0)) {
+            return;
+        }
+        float angle = fminf(-lowest.y / glms_vec3_distance(lowest, fit->pose->joints[HUMAN_HEAD]), HEAD_STEP);
+        *turn = glms_quat_mul(glms_quatv(angle * glms_vec3_norm(spin), unit(spin)), *turn);
+    }
 }
 
 // How far a big head or a stout body, lying down, is under the floor.
 static float sunken_depth(const Fit *fit) {
     const BodyShape *shape = &fit->to->shape;
-    float depth = 0;
+    float depth = -sunken_head(fit).y;
     for (const Blob *blob = shape->blobs; blob < shape->blobs + shape->blob_count; blob++) {
         vec3s up = glms_quat_rotatev(glms_quat_conjugate(fit->pose->turns[blob->link]), Y_AXIS);
         float radius = FLOOR_SOFTNESS * glms_vec3_norm(glms_vec3_mul(up, blob->radii));
-        bool is_of_leg = is_leg(blob->link);
-        float weight = is_of_leg ? 0 : blob->link == HUMAN_HEAD ? 1 : 1 - glm_smoothstep(0.5F, 0.9F, up.y);
+        float weight = is_leg(blob->link) || blob->link == HUMAN_HEAD ? 0 : 1 - glm_smoothstep(0.5F, 0.9F, up.y);
         depth = fmaxf(depth, weight * (radius - body_carry(fit->to, fit->pose, blob->link, blob->center).y));
     }
     return depth;
@@ -194,7 +222,10 @@ static void fit_legs(const Fit *fit) {
     float drop = fmaxf(needed_drop(fit, HUMAN_LEFT, goals[0]), needed_drop(fit, HUMAN_RIGHT, goals[1]));
     float rise = fmaxf(needed_rise(fit, HUMAN_LEFT, goals[0]), needed_rise(fit, HUMAN_RIGHT, goals[1]));
     move_body(fit, glms_vec3_scale(Y_AXIS, rise - drop));
-    move_body(fit, glms_vec3_scale(Y_AXIS, fit->style.is_afloat ? 0 : sunken_depth(fit)));
+    if (!fit->style.is_afloat) {
+        raise_head(fit);
+        move_body(fit, glms_vec3_scale(Y_AXIS, sunken_depth(fit)));
+    }
     float sunk = 0;
     for (int side = 0; side < 2; side++) {
         int thigh = human_sided(HUMAN_THIGH, side);

@@ -9,8 +9,10 @@ static const float ON_FLOOR = 0.12F, OFF_FLOOR = 0.4F;
 static const float CLEARANCE = 0.8F;
 // Radians that an elbow is swung out in one round.
 static const float LARGEST_SWING = 0.15F;
+// As a fraction of the height: how far smoothing may take an arm into the floor.
+static const float SMOOTHING_SLACK = 0.02F;
 
-enum { PUSH_ROUNDS = 6 };
+enum { PUSH_ROUNDS = 6, LIFT_ROUNDS = 12 };
 
 static vec3s hand_goal(const Fit *fit, int side) {
     const BodyShape *from = &fit->from->shape, *to = &fit->to->shape;
@@ -150,12 +152,46 @@ static void fit_fingers(const Fit *fit, int side) {
     }
 }
 
+// The lowest point of the forearm, the hand and the fingers, if it is under the floor; or else the origin.
+static vec3s sunken_point(const Body *body, const BodyPose *pose, int side) {
+    int first = body->links[human_sided(HUMAN_FOREARM, side)].node >= 0 ? HUMAN_FOREARM : HUMAN_UPPER_ARM;
+    vec3s lowest = {0};
+    for (int left = first; left < HUMAN_SHOULDER + HUMAN_SIDE_BONES; left++) {
+        if (left <= HUMAN_HAND || left >= HUMAN_THUMB) {
+            lowest = body_lowest_point(body, pose, human_sided(left, side), lowest);
+        }
+    }
+    return lowest;
+}
+
+// An arm that is long or thick for the body swings up and out, until it is at most `slack` deeper than the
+// source's.
+static void lift_arm_off_floor(const Fit *fit, int side, float slack) {
+    int upper = human_sided(HUMAN_UPPER_ARM, side);
+    float floor = sunken_point(fit->from, fit->source, side).y - slack;
+    vec3s out = glms_quat_rotatev(fit->pose->turns[HUMAN_CHEST], glms_vec3_scale(X_AXIS, side_sign(side)));
+    for (int round = 0; round < LIFT_ROUNDS && !fit->style.is_afloat; round++) {
+        fit_fingers(fit, side);
+        body_place_joints(fit->to, fit->pose);
+        vec3s lowest = sunken_point(fit->to, fit->pose, side);
+        if (!(lowest.y < floor)) {
+            return;
+        }
+        // The lowest point may be on either side of the shoulder, so the hand and the arm's own side choose the way.
+        vec3s arm = glms_vec3_sub(fit->pose->joints[upper + 2], fit->pose->joints[upper]);
+        vec3s axis = unit(glms_vec3_cross(add_scaled(unit(arm), out, 0.5F), Y_AXIS));
+        float reach = glms_vec3_distance(lowest, fit->pose->joints[upper]);
+        fit_turn_limb(fit, upper, glms_quatv(fminf((floor - lowest.y) / reach, LARGEST_SWING), axis));
+    }
+}
+
 ArmCorrections fit_find_corrections(const Fit *fit) {
     ArmCorrections corrections;
     for (int side = 0; side < 2; side++) {
         const versors *turns = &fit->pose->turns[human_sided(HUMAN_UPPER_ARM, side)];
         const versors before[] = {turns[0], turns[1], turns[2]};
         fit_arm(fit, side);
+        lift_arm_off_floor(fit, side, 0);
         for (int i = 0; i < 3; i++) {
             corrections.turns[side][i] = glms_quat_mul(turns[i], glms_quat_conjugate(before[i]));
         }
@@ -169,6 +205,7 @@ void fit_finish(const Fit *fit, const ArmCorrections *corrections) {
         for (int i = 0; i < 3; i++) {
             turns[i] = glms_quat_mul(corrections->turns[side][i], turns[i]);
         }
+        lift_arm_off_floor(fit, side, SMOOTHING_SLACK * fit->to->shape.height);
         fit_fingers(fit, side);
     }
     body_place_joints(fit->to, fit->pose);

@@ -8,7 +8,7 @@
 #include "base/hash.h"
 
 // Raise this whenever the same models would give other clips, so that caches are renewed.
-enum { RETARGET_VERSION = 4 };
+enum { RETARGET_VERSION = 5 };
 enum { FAST_RATE = 60, SLOW_RATE = 30, MOST_KEYS = 20000 };
 // Seconds. A shorter clip is likely to be quick, whatever its keys.
 static const float SHORT_CLIP = 1.5F;
