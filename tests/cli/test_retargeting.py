@@ -130,6 +130,18 @@ class RetargetingTest(KeelTest):
                 self.assert_near([(b - a) / length for a, b in zip(at[start], at[end])], expected, 0.04, end)
             self.assertAlmostEqual(at["foot_r"][1], 0.09, delta=0.02)
 
+    def test_arms_may_be_named_as_legs_but_not_as_front_legs(self):
+        for prefix, is_humanoid in [("", True), ("front_", False)]:
+            def rename_arms(document, _):
+                for node in document["nodes"]:
+                    for arm, leg in [("upper_arm", "thigh"), ("forearm", "shin"), ("hand", "foot")]:
+                        if node["name"].startswith(arm):
+                            node["name"] = f"{prefix}{node['name'].replace(arm, leg)}.001"
+
+            found = self.inspect(self.edited_hero("odd.glb", rename_arms))["humanoid"]
+            self.assertEqual(found and [found["hand_r"], found["foot_r"]],
+                             ["foot_r.001", "foot_r"] if is_humanoid else None)
+
     def test_a_character_file_corrects_the_map(self):
         bare = self.edited_hero("bare.glb")
         found = self.inspect(self.character(model=bare, humanoid={"head": "neck", "toe.L": None}))["humanoid"]

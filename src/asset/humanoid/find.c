@@ -130,6 +130,42 @@ static bool check_stance(const Model *model, const HumanHints *hints, bool has_s
     return worlds != NULL;
 }
 
+// Takes the limb out of the candidates, so that the next search finds another.
+static LimbEnd take_named_leg(const Finder *finder, int side) {
+    const Model *model = finder->model;
+    LimbEnd leg = find_end_by_name(finder, LIMB_LEG, side);
+    int32_t top = leg.last;
+    while (top >= 0 && model->nodes[top].parent >= 0 && finder_is_on_side(finder, model->nodes[top].parent, side)) {
+        top = model->nodes[top].parent;
+    }
+    for (int32_t i = 0; top >= 0 && i < (int32_t)model->node_count; i++) {
+        finder->is_candidate[i] &= !model_in_subtree(model, i, top) && i != leg.end;
+    }
+    return leg;
+}
+
+// An artist may copy the legs to make the arms, and leave their names. A dinosaur's "front legs" and an insect's six
+// are meant as legs, and the stance rules out other quadrupeds.
+static bool find_arms_named_as_legs(const Finder *finder, const HumanHints *hints) {
+    HumanMap named = *finder->map;
+    LimbEnd ends[3][2];
+    mark_candidates(finder, false);
+    for (int i = 0; i < 6; i++) {
+        int32_t last = (ends[i / 2][i % 2] = take_named_leg(finder, i % 2)).last;
+        if (i < 4 ? last < 0 || finder_is_named(finder, last, "front* fore* back* hind* rear* mid*") : last >= 0) {
+            return true;
+        }
+    }
+    mark_candidates(finder, false);
+    bool ok = true;
+    for (int arms = 0; ok && !finder->map->is_humanoid && arms < 2; arms++) { // either pair may have been found first
+        LimbEnd tried[2][2] = {{ends[arms][0], ends[arms][1]}, {ends[!arms][0], ends[!arms][1]}};
+        ok = !fill_from_ends(finder, hints, tried) || check_stance(finder->model, hints, true, finder->map);
+    }
+    *finder->map = finder->map->is_humanoid ? *finder->map : named;
+    return ok;
+}
+
 // Files do not always say which way is up, so the usual axes are tried until the skeleton stands along one.
 static bool find_by_shape(const Finder *finder, const HumanHints *hints) {
     const vec3s ups[] = {Y_AXIS, Z_AXIS, glms_vec3_negate(Z_AXIS)};
@@ -163,7 +199,9 @@ static bool run_searches(const Finder *finder, const HumanHints *hints, HumanMap
         apply_hints(hints, map->nodes);
     } else if (!find_by_name(finder, hints, false) && !find_by_name(finder, hints, true)) {
         // A creature whose names give two legs and no arms has none, so its wings or its tail are not tried as arms.
-        return (map->nodes[HUMAN_THIGH] >= 0 && !hints->is_humanoid) || find_by_shape(finder, hints);
+        bool has_legs = map->nodes[HUMAN_THIGH] >= 0;
+        return (!has_legs || find_arms_named_as_legs(finder, hints)) &&
+               (map->is_humanoid || (has_legs && !hints->is_humanoid) || find_by_shape(finder, hints));
     }
     return !has_bones_from(map, HUMAN_HIPS) || check_stance(model, hints, true, map);
 }

@@ -19,7 +19,7 @@ bool finder_is_helper(const Finder *finder, int32_t node) {
     return finder_is_named(finder, node, "ik fk pole target ctrl control mch org twist roll share end top nub socket");
 }
 
-static bool is_on_side(const Finder *finder, int32_t node, int side) {
+bool finder_is_on_side(const Finder *finder, int32_t node, int side) {
     return finder_is_named(finder, node, side ? "right r rt" : "left l lf") &&
            !finder_is_named(finder, node, side ? "left" : "right");
 }
@@ -59,7 +59,7 @@ LimbEnd find_end_by_name(const Finder *finder, int kind, int side) {
     int best = -1, palms = 0;
     int32_t palm = -1;
     for (int32_t i = 0; i < (int32_t)finder->model->node_count; i++) {
-        if (!finder->is_candidate[i] || !is_on_side(finder, i, side) || finder_is_helper(finder, i)) {
+        if (!finder->is_candidate[i] || !finder_is_on_side(finder, i, side) || finder_is_helper(finder, i)) {
             continue;
         }
         int depth = count_limb_ancestors(finder, i, kind);

@@ -50,5 +50,6 @@ void find_trunk(const Finder *finder);
 void find_fingers(const Finder *finder, int side);
 LimbEnd find_end_by_name(const Finder *finder, int kind, int side);
 bool finder_is_named(const Finder *finder, int32_t node, const char *tokens);
+bool finder_is_on_side(const Finder *finder, int32_t node, int side);
 // Whether the name marks a control or a corrective bone.
 bool finder_is_helper(const Finder *finder, int32_t node);
