@@ -142,6 +142,22 @@ class RetargetingTest(KeelTest):
             self.assertEqual(found and [found["hand_r"], found["foot_r"]],
                              ["foot_r.001", "foot_r"] if is_humanoid else None)
 
+    def test_a_weapon_at_the_root_goes_with_the_hand_that_it_is_in(self):
+        def add_props(document, _):
+            nodes = document["nodes"]
+            mesh = {"attributes": {"POSITION": document["meshes"][0]["primitives"][0]["attributes"]["POSITION"]}}
+            document["meshes"].append({"primitives": [{**document["meshes"][0]["primitives"][0], **mesh}]})
+            for name, place in [("club", [-0.45, 0.9, 0.05]), ("stool", [0, 0.2, -1])]:
+                document["scenes"][0]["nodes"].append(len(nodes))
+                document["skins"].append({"joints": [len(nodes)]})
+                nodes.append({"name": name, "translation": place, "children": [len(nodes) + 1]})
+                nodes.append({"name": f"{name}_part", "mesh": len(document["meshes"]) - 1, "scale": [0.1] * 3})
+
+        rows = self.follow(self.edited_hero("armed.glb", add_props), {"at": 0, "action": "punch"}, 15)
+        for name, moves in [("club", True), ("stool", False)]:
+            gaps = [math.dist(row["joints"][name], row["joints"]["hand_r"]) for row in rows]
+            self.assertEqual(max(gaps) - min(gaps) < 0.002, moves, name)
+
     def test_a_character_file_corrects_the_map(self):
         bare = self.edited_hero("bare.glb")
         found = self.inspect(self.character(model=bare, humanoid={"head": "neck", "toe.L": None}))["humanoid"]

@@ -1,6 +1,8 @@
 // Allocates, copies and samples keyframe tracks.
 #include "asset/model/track.h"
 
+#include "base/vector.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -111,4 +113,17 @@ ModelClip *model_copy_clip(Model *model, int32_t clip, char *name, float speed) 
         ok = track_copy(&source.morph_channels[i].weight, TRACK_WEIGHT, speed, &copy->morph_channels[i].weight);
     }
     return ok ? copy : NULL;
+}
+
+bool channel_is_still(const ModelChannel *channel) {
+    const float *turns = channel->rotation.values, *places = channel->translation.values;
+    bool is_still = true;
+    for (size_t key = 1; is_still && key < channel->rotation.key_count; key++) {
+        is_still = fabs(rotation_dot(turns, &turns[4 * key])) >= 1 - 1e-6;
+    }
+    for (size_t key = 1; is_still && key < channel->translation.key_count; key++) {
+        is_still = glms_vec3_distance(vec3_load(places), vec3_load(&places[3 * key])) <=
+                   1e-3F * glms_vec3_norm(vec3_load(places));
+    }
+    return is_still;
 }

@@ -18,5 +18,7 @@ bool track_set_constant(ModelTrack *track, TrackKind kind, const float *value);
 void track_sample(const ModelTrack *track, TrackKind kind, float time, float *value);
 // Tracks with no keys leave their part of `local` alone.
 void channel_sample(const ModelChannel *channel, float time, Transform *local);
+// Whether it neither turns nor moves its node over time.
+bool channel_is_still(const ModelChannel *channel);
 // As model_add_clip, but it appends a copy of a clip that plays `speed` times as fast.
 ModelClip *model_copy_clip(Model *model, int32_t clip, char *name, float speed);

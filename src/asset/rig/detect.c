@@ -1,4 +1,5 @@
 // Runs the steps of detecting a rig.
+#include "asset/humanoid/loose_props.h"
 #include "asset/rig/analysis.h"
 
 RigHints rig_no_hints(void) {
@@ -38,8 +39,9 @@ static void apply_trims(RigAnalysis *analysis) {
 typedef bool Steps(RigAnalysis *analysis, Model *extensible);
 
 static bool find_stance(RigAnalysis *analysis, Model *extensible) {
-    (void)extensible;
-    if (!human_find(analysis->model, &analysis->hints->human, &analysis->rig->human)) {
+    HumanMap *map = &analysis->rig->human;
+    if (!human_find(analysis->model, &analysis->hints->human, map) ||
+        (extensible && map->is_humanoid && !human_take_loose_props(extensible, map))) {
         return false;
     }
     rig_number_subtrees(analysis);

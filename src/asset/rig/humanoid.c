@@ -1,6 +1,7 @@
 // What a humanoid's bone map adds to the detection of its rig: labels, IK chains, and which clips are of any use.
 #include "asset/humanoid/maths.h"
 #include "asset/model/name_tokens.h"
+#include "asset/model/track.h"
 #include "asset/rig/analysis.h"
 
 // As a fraction of the hips' height, and in seconds.
@@ -9,18 +10,9 @@ static const float LEAST_STRIDE = 0.1F, LONGEST_CYCLE = 3;
 static const float SLOWEST_WALK = 0.25F;
 
 bool rig_clip_is_still(const ModelClip *clip) {
-    for (const ModelChannel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
-        const float *turns = channel->rotation.values, *places = channel->translation.values;
-        for (size_t key = 1; key < channel->rotation.key_count; key++) {
-            if (fabsf(glms_quat_dot(quat_load(turns), quat_load(&turns[4 * key]))) < 1 - 1e-6F) {
-                return false;
-            }
-        }
-        for (size_t key = 1; key < channel->translation.key_count; key++) {
-            if (glms_vec3_distance(vec3_load(places), vec3_load(&places[3 * key])) >
-                1e-3F * glms_vec3_norm(vec3_load(places))) {
-                return false;
-            }
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        if (!channel_is_still(&clip->channels[i])) {
+            return false;
         }
     }
     return true;
