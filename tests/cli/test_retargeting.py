@@ -162,6 +162,8 @@ class RetargetingTest(KeelTest):
         bare = self.edited_hero("bare.glb")
         found = self.inspect(self.character(model=bare, humanoid={"head": "neck", "toe.L": None}))["humanoid"]
         self.assertEqual([found[bone] for bone in ["head", "neck", "toe_l", "toe_r"]], ["neck", None, None, "toe_r"])
+        crossed = self.character(model=bare, humanoid={"hand_l": "hand_r", "hand_r": "hand_l"})
+        self.assertIn('the left arm, "upper_arm_r", is on the other side', self.keel("inspect", crossed).stderr)
         for bones, words in [({"hnad_l": "hand_l"}, ["humanoid.hnad_l", '"hand_l"']),
                              ({"hand_l": "hnad_l"}, ["humanoid.hand_l", '"hand_l"']),
                              ({"head": "neck", "neck": "neck"}, ["already the head"]),

@@ -1,5 +1,6 @@
 // Reads the keys that name nodes: "hidden", "humanoid", "bones", "affinity", "weights" and "ik".
 #include "asset/character/character_file_internal.h"
+#include "asset/humanoid/maths.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "base/suggest.h"
@@ -108,6 +109,25 @@ static bool read_human_bone(const JsonValue *member, const Model *model, HumanHi
     return true;
 }
 
+static bool warn_of_crossed_sides(const JsonValue *value, const Model *model, const HumanMap *map) {
+    Affine *worlds = model_rest_worlds(model);
+    if (!worlds) {
+        return false;
+    }
+    vec3s across[2];
+    for (int i = 0; i < 2; i++) {
+        HumanBone bone = i ? HUMAN_THIGH : HUMAN_UPPER_ARM;
+        across[i] = glms_vec3_sub(matrix_origin(&worlds[map->nodes[bone]]),
+                                  matrix_origin(&worlds[map->nodes[human_sided(bone, HUMAN_RIGHT)]]));
+    }
+    if (glms_vec3_dot(across[0], across[1]) < 0) {
+        json_warn(value, "the left arm, \"%s\", is on the other side from the left leg, \"%s\"",
+                  model->nodes[map->nodes[HUMAN_UPPER_ARM]].name, model->nodes[map->nodes[HUMAN_THIGH]].name);
+    }
+    free(worlds);
+    return true;
+}
+
 // False turns retargeting off. True and an object insist on it, so they fail if the bones do not make a humanoid.
 bool character_read_human_hints(const JsonValue *value, const Model *model, HumanHints *hints) {
     bool is_flag = json_kind(value) == JSON_BOOL, is_wanted = true;
@@ -117,9 +137,9 @@ bool character_read_human_hints(const JsonValue *value, const Model *model, Huma
     }
     hints->is_creature = !is_wanted;
     hints->is_humanoid = is_wanted;
-    HumanMap map;
+    HumanMap map = {0};
     if (!ok || !is_wanted || !human_find(model, hints, &map) || map.is_humanoid) {
-        return ok && (!is_wanted || map.is_humanoid);
+        return ok && (!is_wanted || (map.is_humanoid && warn_of_crossed_sides(value, model, &map)));
     }
     char reason[HUMAN_REASON_SIZE];
     human_explain(&map, reason);
