@@ -1,5 +1,6 @@
 // Retargeting between humanoids whose true bones and motion are known: the hero in disguise, and random mannequins.
 #include "asset/character/character_file.h"
+#include "asset/humanoid/retarget.h"
 #include "asset/import/load.h"
 #include "asset/model/borrow.h"
 #include "asset/model/names.h"

@@ -6,7 +6,8 @@ import struct
 import unittest
 from pathlib import Path
 
-from driver import FLOOR, HERO, KeelTest, parse
+import picture
+from driver import FLOOR, HERO, NO_DISPLAY, KeelTest, parse
 
 SAMPLES = os.environ.get("KEEL_SAMPLES")
 VRM_NAMES = {"hips": "hips", "spine": "spine", "chest": "chest", "neck": "neck", "head": "head"}
@@ -157,6 +158,20 @@ class RetargetingTest(KeelTest):
         for name, moves in [("club", True), ("stool", False)]:
             gaps = [math.dist(row["joints"][name], row["joints"]["hand_r"]) for row in rows]
             self.assertEqual(max(gaps) - min(gaps) < 0.002, moves, name)
+
+    def test_a_strip_shows_a_hero_clip_and_follows_a_wandering_one(self):
+        rows = bvh(0).splitlines()
+        for frame in range(31):  # it goes 8 m to one side, and comes back
+            values = rows[frame - 31].split()
+            rows[frame - 31] = " ".join([str(50 + 20 * min(frame, 30 - frame)), *values[1:]])
+        (self.folder / "take.bvh").write_text("\n".join(rows) + "\n")
+        file = self.character(model=self.edited_hero("bare.glb"), clip_files=["take.bvh"])
+        for clip in ["take", "hero:slash"]:
+            self.keel("view", file, "--clip", clip, "--strip", "strip.png", env=NO_DISPLAY)
+            width = picture.size(self.folder / "strip.png")[0]
+            with_bones = {8 * x // width for row in list(picture.rows(self.folder / "strip.png"))[100:300:4]
+                          for x in range(width) if row[3 * x:3 * x + 3] == b"\x35\xd0\xff"}
+            self.assertEqual(with_bones, set(range(8)), clip)
 
     def test_a_character_file_corrects_the_map(self):
         bare = self.edited_hero("bare.glb")

@@ -1,5 +1,6 @@
 // Reads the key "clip_files": other model files, whose clips are retargeted to the character. Also finds clips by name.
 #include "asset/character/character_file_internal.h"
+#include "asset/humanoid/retarget.h"
 #include "asset/import/load.h"
 #include "asset/model/borrow.h"
 #include "asset/model/name_tokens.h"

@@ -1,6 +1,7 @@
 // Retargets the hero's clips to a humanoid that lacks its own.
 #include "asset/rig/hero_clips.h"
 
+#include "asset/humanoid/retarget.h"
 #include "asset/import/load.h"
 #include "asset/model/name_tokens.h"
 #include "asset/rig/analysis.h"

@@ -1,8 +1,9 @@
 // The hero's clips, which are built into the library and which any humanoid may borrow.
 #pragma once
 
-#include "asset/humanoid/retarget.h"
 #include "asset/rig/rig.h"
+
+typedef struct RetargetTarget RetargetTarget;
 
 // What the name of a borrowed clip starts with.
 #define HERO_PREFIX "hero:"

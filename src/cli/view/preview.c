@@ -5,6 +5,8 @@
 #include "asset/import/load.h"
 #include "asset/model/names.h"
 #include "asset/model/pose.h"
+#include "asset/rig/hero_clips.h"
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "platform/platform.h"
 
@@ -31,7 +33,21 @@ static bool add_roles(Preview *preview, EntryKind kind) {
     return ok;
 }
 
-static bool list_entries(Preview *preview) {
+// A name such as "hero:slash" that the character has no use for is retargeted only when it is asked for.
+static bool add_hero_clip(Preview *preview, const char *name) {
+    CharacterFile *character = &preview->character;
+    if (!name || !starts_with(name, HERO_PREFIX) || !character->rig.human.is_humanoid) {
+        return true;
+    }
+    const char *own_name = name + strlen(HERO_PREFIX);
+    int32_t clip = -1;
+    return rig_borrow_clips(character->model, &character->rig, &own_name, 1, &clip) &&
+           (clip < 0 ||
+            ARRAY_PUSH(preview->entries, (Entry){character->model->clips[clip].name, ENTRY_ACTION,
+                                                 KEEL_LAYER_LOCOMOTION, rig_whole_clip(character->model, clip)}));
+}
+
+static bool list_entries(Preview *preview, const char *clip_name, const char *action_name) {
     const Model *model = preview->character.model;
     const Rig *rig = &preview->character.rig;
     bool ok = preview->object
@@ -44,6 +60,7 @@ static bool list_entries(Preview *preview) {
         ok = ARRAY_PUSH(preview->entries, (Entry){action->name, layer < KEEL_LAYER_ACTION ? ENTRY_STATE : ENTRY_ACTION,
                                                   layer, action->clip});
     }
+    ok = ok && add_hero_clip(preview, clip_name) && add_hero_clip(preview, action_name);
     for (int32_t clip = 0; ok && clip < (int32_t)preview->character.file_clip_count; clip++) {
         const char *name = model->clips[clip].name[0] ? name_without_prefix(model->clips[clip].name) : "(unnamed)";
         RigClip whole = {clip, .end = model->clips[clip].duration};
@@ -84,11 +101,11 @@ static bool load_model(const char *path, Preview *preview, TextList *files) {
     return preview->object;
 }
 
-bool preview_load(const char *name, Preview *preview, TextList *files) {
+bool preview_load(const char *name, const char *clip, const char *action, Preview *preview, TextList *files) {
     *preview = (Preview){0};
     bool ok = (is_model_file(name) ? load_model(name, preview, files)
                                    : character_file_load_tracked(name, &preview->character, files)) &&
-              outfit_load(name, &preview->character, &preview->outfit, files) && list_entries(preview) &&
+              outfit_load(name, &preview->character, &preview->outfit, files) && list_entries(preview, clip, action) &&
               (preview->world_matrices = NEW(Affine, preview->character.model->node_count)) &&
               (preview->morph_weights = NEW(float, preview->character.model->morph_count)) &&
               (preview->is_bone = NEW(bool, preview->character.model->node_count));

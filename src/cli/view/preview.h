@@ -39,8 +39,9 @@ typedef struct Preview {
     float reach;            // m from the centre to the furthest side, when idle
 } Preview;
 
-// Loads the character, and leaves the preview zeroed on failure. It needs no device yet.
-bool preview_load(const char *name, Preview *preview, TextList *files);
+// Loads the character, and leaves the preview zeroed on failure. It needs no device yet. `clip` and `action` are
+// the names that will be asked for, or NULL.
+bool preview_load(const char *name, const char *clip, const char *action, Preview *preview, TextList *files);
 // The device must outlive the preview. An object needs none.
 bool preview_prepare(Preview *preview, Device *device);
 void preview_free(Preview *preview);
@@ -63,6 +64,8 @@ static const uint32_t LAYER_COLORS[LAYER_COUNT] = {0xc9d3e0ff, 0x35d0ffff, 0xff8
 
 // A camera that frames the whole character.
 Camera preview_camera(const Preview *preview, float aspect);
+// The same, moved no more than it must be to hold the last pose, since a clip may wander or leap.
+Camera preview_follow(const Preview *preview, float aspect);
 
 typedef struct PreviewFrame {
     const Preview *preview;

@@ -4,6 +4,8 @@
 
 static const uint32_t FLOOR_COLOR = 0x6c7686ff, STUDIO_FLOOR_COLOR = 0x606060ff, OUTLINE = 0x10151ed0;
 static const float FIELD_OF_VIEW = 0.5F, BONE_WIDTH = 3.5F, PIVOT_WIDTH = 7, OUTLINE_WIDTH = 2.5F;
+// The most of the picture that a pose fills, which leaves room for perspective.
+static const float FILLED = 0.9F;
 
 // It frames the cylinder that the object fills as the camera goes round it.
 static Camera object_camera(const ObjectView *object, float aspect) {
@@ -32,6 +34,25 @@ Camera preview_camera(const Preview *preview, float aspect) {
                     .wanted_distance = distance,
                     .floor = -height,
                     .field_of_view = FIELD_OF_VIEW};
+}
+
+Camera preview_follow(const Preview *preview, float aspect) {
+    Camera camera = preview_camera(preview, aspect);
+    float low[3] = {0}, high[3] = {0};
+    if (preview->object) {
+        return camera;
+    }
+    model_bounds(preview->character.model, preview->world_matrices, preview->character.rig.hidden, low, high);
+    float half = FILLED * camera.distance * tanf(FIELD_OF_VIEW / 2);
+    float zoom = fmaxf(fmaxf((high[0] - low[0]) / aspect, high[1] - low[1]) / (2 * half), 1);
+    const float room[] = {zoom * half * aspect, zoom * half, fmaxf(half * aspect, (high[2] - low[2]) / 2)};
+    float focus[] = {camera.focus.x, camera.focus.y, camera.focus.z};
+    for (int i = 0; i < 3; i++) {
+        focus[i] = fminf(fmaxf(focus[i], high[i] - room[i]), low[i] + room[i]);
+    }
+    camera.focus = (keel_vec3){focus[0], focus[1], focus[2]};
+    camera.distance = camera.wanted_distance = zoom * camera.distance;
+    return camera;
 }
 
 static uint32_t mix_colors(uint32_t from, uint32_t to, float share) {

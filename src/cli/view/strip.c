@@ -67,20 +67,16 @@ static bool paste_frame(Strip *strip, int row) {
 
 static bool draw_row(Strip *strip, Selection selection, int row) {
     const Entry *timed = preview_timeline_entry(strip->preview, selection);
-    PreviewFrame shown = {strip->preview,
-                          selection,
-                          preview_camera(strip->preview, (float)strip->width / (float)strip->height),
-                          (float)strip->height / 700,
-                          add_labels,
-                          strip};
+    PreviewFrame shown = {strip->preview, selection, .line_scale = (float)strip->height / 700, add_labels, strip};
     strip->step = entry_length(timed) / (FRAMES - 1);
     bool ok = true;
     for (strip->column = 0; ok && strip->column < FRAMES; strip->column++) {
         shown.selection.time = fminf(strip->step * (float)strip->column, entry_length(timed));
+        ok = preview_pose(strip->preview, shown.selection);
+        shown.camera = preview_follow(strip->preview, (float)strip->width / (float)strip->height);
         // With nothing to play, the frames go round it.
         shown.camera.yaw = preview_is_still(strip->preview) ? 2 * GLM_PIf * (float)strip->column / FRAMES : 0;
-        ok = preview_pose(strip->preview, shown.selection) && preview_draw(strip->renderer, &shown) &&
-             paste_frame(strip, row);
+        ok = ok && preview_draw(strip->renderer, &shown) && paste_frame(strip, row);
     }
     return ok;
 }

@@ -50,7 +50,8 @@ static void replace_preview(Viewer *viewer, Preview fresh) {
 
 static bool load(Viewer *viewer, Preview *preview) {
     file_watch_take(&viewer->watch);
-    bool ok = preview_load(viewer->arguments->operand, preview, &viewer->watch.files);
+    bool ok = preview_load(viewer->arguments->operand, viewer->arguments->clip, viewer->arguments->action, preview,
+                           &viewer->watch.files);
     file_watch_adopt(&viewer->watch);
     return ok;
 }
