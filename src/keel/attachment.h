@@ -1,7 +1,7 @@
 // Attachments: named frames on the bones of a figure or a character, which hold a model or carry a body.
 //
 //     keel_attachment_def def = KEEL_ATTACHMENT_DEFAULTS;
-//     def.name = "sword", def.model = "sword.glb", def.bone = "hand.r";
+//     def.name = "sword", def.model = "sword.glb", def.bone = "palm_r";
 //     keel_attachment sword = keel_attachment_add(world, keel_character_figure(world, hero), &def);
 //
 // A prop, a light, an emitter or the camera rides on one by giving its name as the bone of a keel_parent.
@@ -22,7 +22,7 @@ typedef struct keel_attachment_def {
     uint32_t size;
     float blend_time;  // s in which it moves into place, when a body is taken up or it is changed
     const char *name;  // unlike those of the figure's bones and other attachments
-    const char *bone;  // NULL is the right hand
+    const char *bone;  // NULL is the right hand. "palm_r" and "palm_l" are the same frame in any humanoid's fist
     const char *model; // optional: a model's file
     keel_body body;    // in place of a model: a body to take up. It collides with nothing until it is dropped
     keel_vec3 offset;  // from the bone's origin, along the bone's axes

@@ -1,5 +1,6 @@
 // Retargeting between humanoids whose true bones and motion are known: the hero in disguise, and random mannequins.
 #include "asset/character/character_file.h"
+#include "asset/humanoid/palm.h"
 #include "asset/humanoid/retarget.h"
 #include "asset/import/load.h"
 #include "asset/model/borrow.h"
@@ -59,6 +60,31 @@ static void bones_are_found_whatever_the_names_and_the_layout(void **state) {
                 fail_msg("seed %d: %s is node %d, not %d", (int)seed, human_bone_name(bone), map.nodes[bone],
                          mannequin.nodes[bone]);
             }
+        }
+        model_free(mannequin.model);
+    }
+}
+
+// A mannequin's arms droop about z with the thumbs ahead, and its knuckles are 8 cm from its wrists.
+static void a_palm_is_the_same_whatever_the_bones_axes(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        MannequinDef def = mannequin_random(seed);
+        Mannequin mannequin = mannequin_build(&def);
+        HumanMap map = {.is_humanoid = true};
+        memcpy(map.nodes, mannequin.nodes, sizeof map.nodes);
+        Palms palms = {0};
+        assert_ok(palms_measure(&palms, mannequin.model, &map, NULL));
+        Affine worlds[MOST_NODES];
+        pose(mannequin.model, -1, 0, stage_of(def.placed, def.units), worlds);
+        for (int side = 0; side < 2; side++) {
+            mat3s hand = matrix_axes(&worlds[map.nodes[human_sided(HUMAN_HAND, side)]]);
+            mat3s axes = glms_mat3_mul(hand, glms_quat_mat3(palms.sides[side].rotation));
+            vec3s along = {{side_sign(side) * cosf(def.arm_droop), -sinf(def.arm_droop), 0}};
+            assert_near(angle_of(axes.col[1], Z_AXIS), 0, 0.05);
+            assert_near(angle_of(axes.col[2], along), 0, 0.05);
+            vec3s centre = glms_vec3_divs(glms_mat3_mulv(hand, palms.sides[side].position), def.units);
+            assert_near(glms_vec3_distance(centre, glms_vec3_scale(along, 0.07F)), 0, 0.035);
         }
         model_free(mannequin.model);
     }
@@ -396,6 +422,7 @@ static void a_deformed_skeleton_gives_sound_clips(void **state) {
 int main(void) {
     setenv("KEEL_CACHE", scratch_path("cache"), 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(bones_are_found_whatever_the_names_and_the_layout),
+                                       cmocka_unit_test(a_palm_is_the_same_whatever_the_bones_axes),
                                        cmocka_unit_test(the_hero_in_disguise_moves_as_the_hero_does),
                                        cmocka_unit_test(clips_copied_by_name_survive_other_axes_units_and_facing),
                                        cmocka_unit_test(any_build_plays_every_state_with_planted_feet_and_free_hands),

@@ -150,6 +150,30 @@ static void it_is_placed_in_metres_in_the_same_tick_whatever_the_skeletons_scale
     keel_world_destroy(world);
 }
 
+// The hero has no bind rotations. Its arms hang 32 degrees out, with the thumbs ahead and the fists 7 cm from the
+// wrists.
+static void a_palm_is_in_the_fist_and_has_its_axes(void **state) {
+    (void)state;
+    keel_world *world = fixture_open(fixture_def(3));
+    keel_figure_def statue = KEEL_FIGURE_DEFAULTS;
+    statue.scale = 3;
+    keel_figure figure = keel_figure_add(world, &statue);
+    for (int side = -1; side <= 1; side += 2) {
+        keel_attachment_def def = KEEL_ATTACHMENT_DEFAULTS;
+        def.name = def.bone = side < 0 ? "palm_r" : "palm_l";
+        def.offset.y = 0.5F;
+        keel_attachment held = attach(world, figure, def);
+        fixture_step(world, 1);
+        Affine hand = bone_named(world, figure, side < 0 ? "hand_r" : "hand_l");
+        float x = (float)side * sinf(32 * DEGREES), y = -cosf(32 * DEGREES);
+        assert_same_point(point_on(world, held, 0, -0.5F, 0), point_by(&hand, 0.21F * x, 0.21F * y, 0), 0.06);
+        vec3s origin = point_on(world, held, 0, 0, 0);
+        assert_same_point(glms_vec3_sub(point_on(world, held, 0, 1, 0), origin), GLMS_ZUP, 0.1);
+        assert_same_point(glms_vec3_sub(point_on(world, held, 0, 0, 1), origin), ((vec3s){{x, y, 0}}), 0.1);
+    }
+    keel_world_destroy(world);
+}
+
 static void a_dropped_one_flies_on_as_it_moved_with_all_that_rode_on_it(void **state) {
     Fixture fixture = animated_fixture_open(state, 240, "hero", false);
     keel_world *world = fixture.world;
@@ -484,6 +508,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest long_tests[] = {IN_BOTH(nothing_pops_in_long_runs)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_placed_in_metres_in_the_same_tick_whatever_the_skeletons_scale),
+        cmocka_unit_test(a_palm_is_in_the_fist_and_has_its_axes),
         IN_BOTH(a_dropped_one_flies_on_as_it_moved_with_all_that_rode_on_it),
         IN_BOTH(a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped),
         IN_BOTH(it_follows_a_ragdoll),

@@ -3,6 +3,7 @@
 
 #include "animation/instance/grip_measures.h"
 #include "animation/instance/name_pool.h"
+#include "asset/humanoid/palm.h"
 #include "asset/rig/rig.h"
 #include "keel/controller.h"
 
@@ -25,6 +26,7 @@ typedef struct CharacterAsset {
     bool has_attachments;   // in its file
     bool has_had_character; // as opposed to only figures
     GripMeasures grip_measures;
+    Palms palms;
 } CharacterAsset;
 
 // A NULL name gives the asset with no model. Returns NULL on failure.

@@ -41,6 +41,12 @@ static inline int32_t human_node(const HumanMap *map, HumanBone bone) {
     return map->is_humanoid ? map->nodes[bone] : -1;
 }
 
+// The node of a humanoid's hand, or else of that arm's last bone.
+static inline int32_t human_arm_end(const HumanMap *map, int side) {
+    const int32_t *hand = &map->nodes[human_sided(HUMAN_HAND, side)];
+    return hand[0] >= 0 ? hand[0] : hand[-1] >= 0 ? hand[-1] : hand[-2];
+}
+
 // As the hero and character files spell it: "hips", "hand_r", "index_1_l".
 const char *human_bone_name(HumanBone bone);
 // The first essential bone from `from` on that the map lacks, or HUMAN_BONE_COUNT.

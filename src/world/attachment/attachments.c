@@ -47,6 +47,17 @@ float holder_growth(const keel_world *world, const Holder *holder) {
     return scale.x == scale.y && scale.y == scale.z ? scale.x : cbrtf(scale.x * scale.y * scale.z);
 }
 
+float holder_metres(const keel_world *world, const Holder *holder) {
+    keel_character character = figure_character(holder->figure);
+    return character.id ? characters_find(world->characters, character)->fit.scale
+                        : world->figures.list.items[(uint32_t)holder->figure.id - 1].scale;
+}
+
+Pose attachment_place(const keel_world *world, const WorldAttachment *attachment) {
+    return attachment_pose(attachment->settings.offset, attachment->settings.rotation, attachment->palm,
+                           holder_metres(world, attachment->holder));
+}
+
 WorldAttachment *attachment_named(const keel_world *world, const Holder *holder, const char *name) {
     if (!holder || !name) {
         return NULL;
@@ -92,9 +103,9 @@ static AttachmentSettings settings_of(const keel_attachment_def *def) {
                                 def->grip,   def->two_handed, def->mass,  def->blend_time};
 }
 
-static void put_in_place(WorldAttachment *attachment) {
+static void put_in_place(const keel_world *world, WorldAttachment *attachment) {
     AttachmentState *state = &attachment->state;
-    state->offset = state->from = pose_from_keel(attachment->settings.offset, attachment->settings.rotation, 3);
+    state->offset = state->from = attachment_place(world, attachment);
     state->eases_grip = false;
     state->elapsed = attachment->settings.blend_time;
 }
@@ -102,9 +113,11 @@ static void put_in_place(WorldAttachment *attachment) {
 // Finds the bone, and copies its name, which may be NULL.
 static bool prepare_bone(const keel_world *world, const Holder *holder, const keel_attachment_def *def, uint32_t *node,
                          char **bone) {
-    const CharacterAsset *asset = holder_instance(world, holder)->asset;
+    CharacterAsset *asset = holder_instance(world, holder)->asset;
     *bone = NULL;
     return attachment_def_check(def) && attachment_find_bone(asset->model, &asset->rig, def, node) &&
+           (palm_named(&asset->rig, def->bone) < 0 ||
+            palms_measure(&asset->palms, asset->model, &asset->rig.human, asset->rig.hidden)) &&
            (!def->bone || (*bone = text_copy(def->bone)));
 }
 
@@ -113,6 +126,8 @@ static void set_bone(const keel_world *world, WorldAttachment *attachment, uint3
     free(attachment->bone);
     attachment->bone = bone;
     attachment->node = node;
+    int side = palm_named(&asset->rig, bone);
+    attachment->palm = side < 0 ? NULL : &asset->palms.sides[side];
     attachment->arm = arm_of_node(asset->model, &asset->rig, node);
 }
 
@@ -136,7 +151,7 @@ bool attachment_define(keel_world *world, Holder *holder, WorldAttachment *attac
     attachment->settings = settings_of(def);
     attachment->state.poses[0] = attachment->state.poses[1] = POSE_IDENTITY;
     set_bone(world, attachment, node, bone);
-    put_in_place(attachment);
+    put_in_place(world, attachment);
     return true;
 }
 
@@ -224,7 +239,7 @@ bool attachment_change(keel_world *world, WorldAttachment *attachment, const kee
     bool keeps_bone = node == attachment->node;
     attachment->settings = settings_of(&def);
     set_bone(world, attachment, node, bone);
-    put_in_place(attachment);
+    put_in_place(world, attachment);
     if (!keeps_bone) {
         grips_release(attachment);
         return !state->pose_count || move_from(world, attachment, state->poses[0]);

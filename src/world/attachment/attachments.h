@@ -74,6 +74,7 @@ typedef struct WorldAttachment {
     uint32_t next;
     char *name, *bone;
     uint32_t node, arm; // the second is the arm that moves it, or NO_INDEX
+    const Palm *palm;   // that it is in, or NULL
     AttachmentSettings settings;
     AttachmentState state;
 } WorldAttachment;
@@ -143,6 +144,10 @@ Holder *holder_make(keel_world *world, keel_figure figure);
 void holder_free(AttachmentSystem *system, Holder *holder);
 // How much larger than at a scale of 1 its attachments are.
 float holder_growth(const keel_world *world, const Holder *holder);
+// The length of its model's unit, before that growth.
+float holder_metres(const keel_world *world, const Holder *holder);
+// On its bone, once it has moved into place.
+Pose attachment_place(const keel_world *world, const WorldAttachment *attachment);
 // NULL, with no error, if there is none. The holder may be NULL.
 WorldAttachment *attachment_named(const keel_world *world, const Holder *holder, const char *name);
 // The same, with an error that gives the nearest name.

@@ -23,7 +23,7 @@ static bool list_files(const SceneAttachment *entry, TextList *files) {
 
 static bool add_looks(Outfit *outfit, const SceneAttachment *entry, OutfitItem item) {
     SnapshotParent parent = {.character = 1, .bone = item.node, .is_rigid = true};
-    Affine frame = affine_from_pose(pose_from_keel(entry->def.offset, entry->def.rotation, 3));
+    Affine frame = affine_from_pose(item.pose);
     bool ok = true;
     if (item.variant && entry->prop.def.visible) {
         keel_vec3 scale = entry->def.scale;
@@ -59,10 +59,20 @@ static bool add_grip(Outfit *outfit, const CharacterFile *character, const keel_
     vec3s a = item.variant ? glms_vec3_mul(vec3_load(item.variant->low), scale) : glms_vec3_zero();
     vec3s b = item.variant ? glms_vec3_mul(vec3_load(item.variant->high), scale) : glms_vec3_zero();
     vec3s forward = forward_within(def->forward, glms_vec3_minv(a, b), glms_vec3_maxv(a, b));
-    Pose pose = pose_from_keel(def->offset, def->rotation, 3);
     gripper->grips[gripper->count++] =
-        grip_of(character->model, &character->rig, item.node, pose_apply(pose, vec3_from_keel(def->grip)),
-                placed_direction(&pose, forward));
+        grip_of(character->model, &character->rig, item.node, pose_apply(item.pose, vec3_from_keel(def->grip)),
+                placed_direction(&item.pose, forward));
+    return true;
+}
+
+static bool place(Outfit *outfit, const CharacterFile *character, const keel_attachment_def *def, OutfitItem *item) {
+    const Rig *rig = &character->rig;
+    int side = palm_named(rig, def->bone);
+    if (side >= 0 && !palms_measure(&outfit->palms, character->model, &rig->human, rig->hidden)) {
+        return false;
+    }
+    item->pose = attachment_pose(def->offset, def->rotation, side < 0 ? NULL : &outfit->palms.sides[side],
+                                 character->controller.height / rig->height);
     return true;
 }
 
@@ -84,7 +94,8 @@ bool outfit_load(const char *name, const CharacterFile *character, Outfit *outfi
         ok = (!files || list_files(entry, files)) &&
              attachment_check(entry, character->model, &character->rig, outfit->models, &item->node, &variant);
         item->variant = ok && variant ? &variant->shown : NULL;
-        ok = ok && add_looks(outfit, entry, *item) && add_grip(outfit, character, &entry->def, *item);
+        ok = ok && place(outfit, character, &entry->def, item) && add_looks(outfit, entry, *item) &&
+             add_grip(outfit, character, &entry->def, *item);
     }
     return ok;
 }

@@ -3,11 +3,13 @@
 
 #include "animation/sockets.h"
 #include "asset/character/character_file.h"
+#include "asset/humanoid/palm.h"
 #include "scene/scene.h"
 #include "world/snapshot.h"
 
 typedef struct OutfitItem {
     uint32_t node;
+    Pose pose;                   // on that
     const ModelVariant *variant; // NULL if it has no model
 } OutfitItem;
 
@@ -20,6 +22,7 @@ typedef struct Outfit {
     struct ModelLibrary *models;
     ARRAY(SnapshotProp) props;
     ARRAY(SnapshotLight) lights;
+    Palms palms;
     Gripper gripper; // for instance 0
 } Outfit;
 

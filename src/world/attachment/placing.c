@@ -4,11 +4,29 @@
 #include "asset/model/pose.h"
 #include "world/scenery/scenery.h"
 
+static int palm_side(const char *bone) {
+    return !bone ? -1 : strcmp(bone, "palm_l") == 0 ? HUMAN_LEFT : strcmp(bone, "palm_r") == 0 ? HUMAN_RIGHT : -1;
+}
+
+int palm_named(const Rig *rig, const char *bone) {
+    return rig->human.is_humanoid ? palm_side(bone) : -1;
+}
+
+Pose attachment_pose(keel_vec3 offset, keel_quat rotation, const Palm *palm, float metres) {
+    Pose own = pose_from_keel(offset, rotation, 3);
+    return palm ? pose_combine(pose_from_parts(glms_vec3_scale(palm->position, metres), 0, palm->rotation), own) : own;
+}
+
 // "hand.r" finds "Hand_R" too, since one file's attachments are often copied into another.
 static bool find_bone(const Model *model, const Rig *rig, const char *name, int32_t *node) {
     if (!name) {
         *node = rig->arm_count ? rig->arms[rig->arm_count - 1].end : -1;
         return *node >= 0 || FAIL("the model has no hand that Keel knows of, so name a bone");
+    }
+    int side = palm_named(rig, name);
+    if (side >= 0) {
+        *node = human_arm_end(&rig->human, side);
+        return true;
     }
     if (rig_find_bone(model, rig, name, node)) {
         return true;
@@ -18,7 +36,7 @@ static bool find_bone(const Model *model, const Rig *rig, const char *name, int3
             return true;
         }
     }
-    return false;
+    return palm_side(name) >= 0 && FAIL("only a humanoid has a \"%s\", so name one of the model's bones", name);
 }
 
 bool attachment_find_bone(const Model *model, const Rig *rig, const keel_attachment_def *def, uint32_t *node) {

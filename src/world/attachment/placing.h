@@ -3,7 +3,9 @@
 
 #include "animation/instance/grip_measures.h"
 #include "animation/sockets.h"
+#include "asset/humanoid/palm.h"
 #include "base/vector.h"
+#include "physics/pose.h"
 #include "scene/scene.h"
 #include "world/scenery/library.h"
 
@@ -13,6 +15,10 @@ bool attachment_find_bone(const Model *model, const Rig *rig, const keel_attachm
 // the place in the file.
 bool attachment_check(const SceneAttachment *attachment, const Model *model, const Rig *rig, ModelLibrary *library,
                       uint32_t *node, SharedVariant **variant);
+// The side of the palm that a bone's name stands for, or -1. The name may be NULL.
+int palm_named(const Rig *rig, const char *bone);
+// Its frame on its node. `palm` is NULL unless it is in one, and `metres` is the length of the model's unit.
+Pose attachment_pose(keel_vec3 offset, keel_quat rotation, const Palm *palm, float metres);
 // The index of the rig's arm that moves this node, or NO_INDEX.
 uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node);
 // Of length 1. If zeros are stated, it is along the longest side of the box, to the end that is further from the

@@ -86,7 +86,7 @@ static SocketBox socket_box_of(const Affine *box) {
 
 static GripPlace grip_place_of(const keel_world *world, const WorldAttachment *attachment) {
     const AttachmentSettings *settings = &attachment->settings;
-    Pose pose = pose_from_keel(settings->offset, settings->rotation, 3);
+    Pose pose = attachment_place(world, attachment);
     return (GripPlace){keel_vec3_load(pose_apply(pose, vec3_from_keel(settings->grip)).raw),
                        keel_vec3_load(placed_direction(&pose, attachment_forward(world, attachment)).raw)};
 }
@@ -99,7 +99,7 @@ static keel_vec3 mixed(keel_vec3 a, keel_vec3 b, float share) {
 static void ease(const keel_world *world, WorldAttachment *attachment, float dt) {
     const AttachmentSettings *settings = &attachment->settings;
     AttachmentState *state = &attachment->state;
-    Pose goal = pose_from_keel(settings->offset, settings->rotation, 3);
+    Pose goal = attachment_place(world, attachment);
     float left =
         state->elapsed + dt < settings->blend_time ? glm_smooth(1 - (state->elapsed + dt) / settings->blend_time) : 0;
     versors from = quat_load(state->from.rotation), to = quat_load(goal.rotation);
