@@ -1,4 +1,5 @@
 // Powered ragdolls, against a twin character that has the same input and no power.
+#include "tests/asset/sample_poses.h"
 #include "tests/character/bones.h"
 
 #define IN_3D(test) cmocka_unit_test_prestate(test, &(uint32_t){3})
@@ -8,9 +9,9 @@ typedef struct Twins {
 } Twins;
 
 // They share a world and a place, and pass through each other.
-static Twins twins_open(void **state, float rate) {
-    Twins twins = {.powered = animated_fixture_open(state, rate, "hero", false)};
-    twins.plain = (Fixture){twins.powered.world, add_animated_character(twins.powered.world, "hero", 0, false), rate};
+static Twins twins_of(void **state, float rate, const char *model) {
+    Twins twins = {.powered = animated_fixture_open(state, rate, model, false)};
+    twins.plain = (Fixture){twins.powered.world, add_animated_character(twins.powered.world, model, 0, false), rate};
     const Fixture *both[] = {&twins.powered, &twins.plain};
     for (uint32_t i = 0; i < 2; i++) {
         keel_controller controller = controller_of(both[i]);
@@ -21,6 +22,16 @@ static Twins twins_open(void **state, float rate) {
     }
     run_for(&twins.powered, 0.1F);
     return twins;
+}
+
+static Twins twins_open(void **state, float rate) {
+    return twins_of(state, rate, "hero");
+}
+
+static Twins sample_twins(void **state, const char *name) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/models/%s", getenv("KEEL_SAMPLES"), name);
+    return twins_of(state, 60, path);
 }
 
 static void steer(const Twins *twins, keel_input input) {
@@ -145,6 +156,28 @@ static void it_staggers_while_it_walks_and_recovers(void **state) {
         assert_ok(keel_character_get_ragdoll_power(twins.powered.world, twins.powered.hero, "head", &now));
         assert_true(now.strength == -1);
         keel_world_destroy(twins.powered.world);
+    }
+}
+
+static void check_stagger(Twins twins, float least) {
+    power(&twins.powered, "spine", 0.15F, 1);
+    strike(&twins.powered, "chest", -120);
+    float last = 0;
+    for (int tick = 0; tick < 6; tick++) {
+        run_for(&twins.powered, 0);
+        float error = error_of(&twins, "head").x;
+        assert_between(error - last, -0.12, 0);
+        last = error;
+    }
+    assert_between(last, -0.5, -least);
+    keel_world_destroy(twins.powered.world);
+}
+
+static void a_stagger_goes_the_way_of_the_blow_from_its_first_tick(void **state) {
+    check_stagger(twins_open(state, 60), 0.1F);
+    if (samples_available()) {
+        // Its head is most of its mass, and its trunk is short.
+        check_stagger(sample_twins(state, "kaykit_knight/Knight.glb"), 0.03F);
     }
 }
 
@@ -316,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {IN_BOTH(at_full_strength_it_follows_the_animation),
                                        IN_3D(a_blow_dies_away_as_the_strength_says_at_any_tick_rate),
                                        IN_BOTH(it_staggers_while_it_walks_and_recovers),
+                                       IN_BOTH(a_stagger_goes_the_way_of_the_blow_from_its_first_tick),
                                        IN_BOTH(knock_back_bends_a_powered_body),
                                        IN_3D(it_runs_up_stairs_without_tripping),
                                        IN_BOTH(an_arm_with_no_strength_hangs_whatever_the_clip_does),

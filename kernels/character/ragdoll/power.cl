@@ -111,10 +111,12 @@ INLINE void drive_hips(const global PowerCommand *command, float3 fall, DrivenLi
 INLINE void drive_joint(const global LimbMotor *motor, const DrivenLimb *parent, bool is_on_base, float3 hips,
                         float3 sag, DrivenLimb *limb) {
     float3 pivot = limb->centre + rotate_vec(limb->error, limb->arm);
-    float3 animated_spin = rotate_vec(parent->error, limb->target_spin - parent->target_spin);
-    float3 slip = limb->spin - parent->spin - animated_spin * motor->hold;
+    // The base's bones do not show its errors, so the spring acts from where it belongs.
+    float4 parent_error = is_on_base ? ROTATION_IDENTITY : parent->error;
+    float3 animated_spin = rotate_vec(parent_error, limb->target_spin - parent->target_spin);
+    float3 slip = limb->spin - (is_on_base ? parent->target_spin : parent->spin) - animated_spin * motor->hold;
     float3 righting = slip * (motor->keep - 1) -
-                      rotation_as_vector(rotation_mul(limb->error, inverse_rotation(parent->error))) * motor->pull;
+                      rotation_as_vector(rotation_mul(limb->error, inverse_rotation(parent_error))) * motor->pull;
     float3 at_pivot = parent->righting_push + cross(parent->righting_twist, pivot - parent->centre);
     // A blow moves the base too. As that is stopped, the limbs on it swing on, much as if it had never moved.
     if (is_on_base) {
@@ -161,17 +163,26 @@ INLINE Frame target_pose(const global BoneHull *hull, const global LimbTarget *t
     return frame(LOAD3(target->position), rotation_mul(LOAD4(target->rotation), LOAD4(hull->principal_axes)));
 }
 
+// A bone makes up whatever its parent does not show. It would otherwise jerk against a blow that rocks the base.
+INLINE void record_errors(const global PowerCommand *command, const DrivenLimb *limbs, global PowerHistory *history) {
+    float4 turns[MAX_HULLS];
+    vstore3(limbs->centre - limbs->target, 0, history->hips_error);
+    for (uint k = 0; k < command->hull_count; k++) {
+        float4 inherited = k ? turns[command->motors[k].parent] : ROTATION_IDENTITY;
+        float3 error = mrp_from_rotation(rotation_mul(inverse_rotation(inherited), limbs[k].error));
+        vstore3(error, 0, history->targets[k].error);
+        turns[k] = rotation_mul(inherited, rotation_from_mrp(error * command->motors[k].shown));
+    }
+}
+
 // Records the errors for the bones, and fits the joints to the new targets. Returns whether a limb is snagged.
 INLINE bool follow_targets(const global PowerCommand *command, const global BoneHull *hulls, const DrivenLimb *limbs,
                            global PowerHistory *history, global Joint *joints) {
     float worst = norm(limbs->centre - limbs->target);
-    vstore3(limbs->centre - limbs->target, 0, history->hips_error);
-    vstore3(mrp_from_rotation(limbs->error), 0, history->targets->error);
+    record_errors(command, limbs, history);
     for (uint k = 1; k < command->hull_count; k++) {
         uint p = command->motors[k].parent;
         const DrivenLimb *limb = limbs + k, *parent = limbs + p;
-        vstore3(mrp_from_rotation(rotation_mul(inverse_rotation(parent->error), limb->error)), 0,
-                history->targets[k].error);
         fit_joint(joints + command->motors[k].joint, target_pose(hulls + p, history->targets + p),
                   target_pose(hulls + k, history->targets + k));
         float3 on_parent = parent->centre + rotate_vec(parent->error, limb->target + limb->arm - parent->target);

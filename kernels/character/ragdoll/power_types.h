@@ -33,7 +33,7 @@ typedef struct LimbTarget {
     float position[3], rotation[4];
     float velocity[3], spin[3];               // that took it there from the target before
     float body_position[3], body_rotation[4]; // where the limb really was then
-    float error[3];                           // of the limb's rotation, relative to its parent's, as an MRP
+    float error[3];                           // of the limb's rotation, beyond what its parent shows, as an MRP
 } LimbTarget;
 
 typedef struct PowerHistory {

@@ -46,6 +46,29 @@ static bool join_group(CharacterSystem *system, const Character *character) {
     return has_joined || physics_set_material(system->physics, character->mover.body, &def);
 }
 
+static bool is_limb_in_use(const LimbPower *limb) {
+    return limb->is_on || limb->weight > 0;
+}
+
+// Hips with no power get the whole character's mass, at a radius of its height. If they gave way, a blow to the chest
+// under a big head would tip the head towards the blow. More mass than that would cost the solver substeps.
+static bool weigh_hips(CharacterSystem *system, const Character *character) {
+    keel_body hips = character->power->limbs[HIPS_HULL];
+    if (!physics_has_body(system->physics, hips)) {
+        return true;
+    }
+    keel_body_def def = *physics_body_def(system->physics, (uint32_t)hips.id);
+    bool is_held = !is_limb_in_use(&character->power->powers[HIPS_HULL]);
+    if (is_held == (def.mass > 0)) {
+        return true;
+    }
+    def.mass = is_held ? character->controller.mass : 0;
+    float inertia = def.mass * glm_pow2(2 * character->standing_shape.half_size[1]);
+    def.inertia = (keel_vec3){inertia, inertia, inertia};
+    def.inertia_rotation = physics_body_mass(system->physics, (uint32_t)hips.id).inertia_rotation;
+    return physics_set_mass(system->physics, (uint32_t)hips.id, &def);
+}
+
 // Limbs start on the bones as they are shown, which must then be the animated pose.
 static bool make_limbs_if_due(CharacterSystem *system, Character *character) {
     RagdollPower *power = character->power;
@@ -117,7 +140,8 @@ bool power_set(CharacterSystem *system, Character *character, const char *bone, 
         *limb = chosen >> i & 1 ? (LimbPower){true, def->strength, def->blend_time, def->recovery_time, limb->weight}
                                 : *limb;
     }
-    return make_limbs_if_due(system, character);
+    // The program may push the hips before the next tick.
+    return make_limbs_if_due(system, character) && weigh_hips(system, character);
 }
 
 bool power_release(CharacterSystem *system, Character *character, const char *bone, float blend_time) {
@@ -153,7 +177,7 @@ static void set_spring(LimbMotor *motor, double frequency, double dt) {
 static LimbMotor describe_motor(const CharacterSystem *system, const RagdollPower *power, uint32_t index,
                                 bool is_limp) {
     const LimbPower *limb = &power->powers[index];
-    bool is_held = !is_limp && !limb->is_on && limb->weight == 0;
+    bool is_held = !is_limp && !is_limb_in_use(limb);
     float strength = is_held ? 1 : limb->strength * (is_limp ? limb->weight : 1), slack = 1 - strength;
     LimbMotor motor = {.joint = (uint32_t)power->joints[index].id,
                        .is_held = is_held,
@@ -228,7 +252,7 @@ static bool share_kick(CharacterSystem *system, const Character *character, cons
 static bool is_in_use(const RagdollPower *power) {
     bool is_used = false;
     for (const LimbPower *limb = power->powers; limb < power->powers + MAX_HULLS; limb++) {
-        is_used |= limb->is_on || limb->weight > 0;
+        is_used |= is_limb_in_use(limb);
     }
     return is_used;
 }
@@ -263,7 +287,8 @@ static bool command_motors(CharacterSystem *system, Character *character, const 
     if (command.mode == POWER_GOES_LIMP) {
         ok = physics_refilter_pairs(system->physics, command.motors->body); // it may be asleep
     } else if (!is_limp && is_sound) {
-        ok = update_layers(system, character, set, &command) && share_kick(system, character, set);
+        ok = weigh_hips(system, character) && update_layers(system, character, set, &command) &&
+             share_kick(system, character, set);
     }
     return ok && ARRAY_PUSH(system->power.commands, command);
 }
