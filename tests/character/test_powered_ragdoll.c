@@ -131,6 +131,40 @@ static void it_runs_up_stairs_without_tripping(void **state) {
     keel_world_destroy(twins.powered.world);
 }
 
+static void low_limbs_do_not_catch_on_stairs(void **state) {
+    static const char *const cases[][2] = {
+        {"kaykit_knight/Knight.glb", "hips"}, {"quaternius_robot/robot.glb", "Palm2.L"}, {"fox/Fox.glb", "b_Head_05"}};
+    if (!samples_available()) {
+        skip();
+    }
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Twins twins = sample_twins(state, cases[i][0]);
+        add_stairs(&twins.powered);
+        power(&twins.powered, NULL, 1, 0);
+        steer(&twins, (keel_input){.move.x = 1, .gait = KEEL_RUN});
+        assert_between(worst_error(&twins, cases[i][1], 1), 0, 0.1);
+        assert_near(get_character_state(twins.powered.world, twins.powered.hero).position.y, 1.8, 0.02);
+        keel_world_destroy(twins.powered.world);
+    }
+}
+
+static void a_powered_arm_knocks_a_ball_away(void **state) {
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    run_for(&fixture, 0.1F);
+    power(&fixture, NULL, 1, 0);
+    keel_body_def def = body_at(KEEL_DYNAMIC, keel_sphere(0.1F), 0.55F, 1.38F);
+    def.position.z = named_bone_position(&fixture, "upper_arm_r").z;
+    def.gravity_scale = 0;
+    keel_body ball = must_add(fixture.world, def);
+    keel_turn raise = KEEL_TURN_DEFAULTS;
+    raise.rotation = (keel_quat){-sinf(1), 0, 0, cosf(1)};
+    assert_ok(keel_figure_turn_bone(fixture.world, keel_character_figure(fixture.world, fixture.hero), "upper_arm_r",
+                                    &raise));
+    run_for(&fixture, 0.3F);
+    assert_true(fixture_state(fixture.world, ball).velocity.y > 0.5F);
+    keel_world_destroy(fixture.world);
+}
+
 static void it_staggers_while_it_walks_and_recovers(void **state) {
     for (int is_whole = 0; is_whole < 2; is_whole++) {
         Twins twins = twins_open(state, 60);
@@ -352,6 +386,8 @@ int main(void) {
                                        IN_BOTH(a_stagger_goes_the_way_of_the_blow_from_its_first_tick),
                                        IN_BOTH(knock_back_bends_a_powered_body),
                                        IN_3D(it_runs_up_stairs_without_tripping),
+                                       IN_3D(low_limbs_do_not_catch_on_stairs),
+                                       IN_3D(a_powered_arm_knocks_a_ball_away),
                                        IN_BOTH(an_arm_with_no_strength_hangs_whatever_the_clip_does),
                                        IN_BOTH(a_limp_ragdoll_holds_its_pose_with_joint_torques_alone),
                                        IN_3D(a_limp_ragdoll_with_power_lies_still),

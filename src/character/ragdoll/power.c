@@ -12,7 +12,6 @@
 #define HELD_FREQUENCY 60.0 // of a limb that was not chosen
 #define LEAST_HIPS_FREQUENCY 8.0
 #define FIRM_STRENGTH 0.05F
-#define LEG_LEVEL 0.1F // of the height: any limb that reaches below this counts as a leg
 #define DAMPING_RATIO 0.7
 #define SLACK_DECAY 1.5 // 1/s, of the swing of a limb with no strength
 #define ONSET_TIME 0.1F // s, for a limb that is chosen later than the first
@@ -201,17 +200,19 @@ static bool is_whole(const CharacterSystem *system, const keel_body *limbs, cons
     return ok;
 }
 
-// Clips put legs through steps, and a hull cannot bend at the toes, so a leg that collided would trip all the time.
-static bool is_leg(const Character *character, const Part *part) {
+// Clips put legs through steps, and any other limb that is under stairs of 45 degrees which start with the tallest
+// step, such as a long arm or a quadruped's head. One that collided would trip all the time.
+static bool meets_steps(const Character *character, const Part *part) {
     const Rig *rig = &character->asset->rig;
+    float step = rig->floor + rig->height * character->controller.step_height / character->controller.height;
     bool is_low = false;
-    for (int i = 0; i < PART_POINTS; i++) {
-        is_low |= part->points[i].y < rig->floor + LEG_LEVEL * rig->height;
+    for (const vec3s *point = part->points; point < part->points + PART_POINTS; point++) {
+        is_low |= point->y < step + hypotf(point->x, point->z);
     }
     return is_low || part->kind == PART_THIGH || part->kind == PART_SHIN || part->kind == PART_FOOT;
 }
 
-// Only limbs that move bones touch the world. Legs that have any strength are left to IK.
+// Only limbs that move bones touch the world. Low ones that have any strength are left to the clips and IK.
 static bool update_layers(CharacterSystem *system, const Character *character, const HullSet *set,
                           const PowerCommand *command) {
     bool ok = true;
@@ -219,8 +220,8 @@ static bool update_layers(CharacterSystem *system, const Character *character, c
         const keel_body_def *def = physics_body_def(system->physics, command->motors[i].body);
         const keel_body_def *proxy = physics_body_def(system->physics, character->mover.body);
         const LimbPower *limb = &character->power->powers[i];
-        bool is_firm_leg = limb->strength >= FIRM_STRENGTH && is_leg(character, &set->anatomy->parts[i]);
-        uint32_t met = limb->is_on && !is_firm_leg && command->mode != POWER_LOST ? proxy->collides_with : 0;
+        bool is_left_alone = limb->strength >= FIRM_STRENGTH && meets_steps(character, &set->anatomy->parts[i]);
+        uint32_t met = limb->is_on && !is_left_alone && command->mode != POWER_LOST ? proxy->collides_with : 0;
         ok = (def->layers == proxy->layers && def->collides_with == met) ||
              physics_set_layers(system->physics, command->motors[i].body, proxy->layers, met);
     }
