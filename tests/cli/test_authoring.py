@@ -81,6 +81,15 @@ class Authoring(AuthoringTest):
                          {state: state for state in hero["states"]})
         self.assertEqual(list(hero["actions"]), ["wave", "jab", "kick", "slash"])
 
+    def test_inspect_lists_the_chains_of_spring_bones(self):
+        self.assertEqual(self.inspect("hero")["springs"], {})
+        self.assertNotIn("Spring", self.keel("inspect", "hero").stdout)
+        file = self.character(springs=[{"bones": "forearm_l"}, {"bones": "hand_r", "colliders": []}],
+                              spring_colliders=[{"bone": "hips", "radius": 0.2}])
+        self.assertEqual(self.inspect(file)["springs"],
+                         {"forearm_l": {"bones": 2, "colliders": 1}, "hand_r": {"bones": 1, "colliders": 0}})
+        self.assertIn("Spring bones\n  forearm_l: 2 bones, 1 collider\n", self.keel("inspect", file).stdout)
+
     def test_inspect_checks_what_a_scene_names(self):
         scene = self.scene(bodies=[FLOOR], characters=[{"character": self.character()}])
         self.assertEqual([self.inspect(scene)[key] for key in ["kind", "bodies", "characters"]], ["scene", 1, 1])

@@ -174,6 +174,7 @@ void describe_character(const CharacterFile *character) {
            rig_axis_name(rig, 1), rig_axis_name(rig, 2));
     print_humanoid(character->model, &rig->human);
     print_skeleton(character->model, rig);
+    describe_springs(character->model);
     puts("States");
     for (RigRole role = 0; role < ROLE_COUNT; role++) {
         if (role < FIRST_OPTIONAL_ROLE || rig->roles[role].clip >= 0) {

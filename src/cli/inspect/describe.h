@@ -11,6 +11,9 @@ bool describe_model_json(JsonWriter *writer, const Model *model);
 void describe_character_json(JsonWriter *writer, const CharacterFile *character);
 void describe_outfit(const Outfit *outfit, const Model *model);
 void describe_outfit_json(JsonWriter *writer, const Outfit *outfit, const Model *model);
+// Parts of the character's description.
+void describe_springs(const Model *model);
+void describe_springs_json(JsonWriter *writer, const Model *model);
 // Parts of the model's description.
 void describe_looks(const Model *model);
 void describe_looks_json(JsonWriter *writer, const Model *model);

@@ -172,4 +172,5 @@ void describe_character_json(JsonWriter *writer, const CharacterFile *character)
     }
     write_strikes(writer, character);
     write_skeleton(writer, character->model, rig);
+    describe_springs_json(writer, character->model);
 }
