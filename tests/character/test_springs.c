@@ -289,6 +289,19 @@ static const char *dangling_hero(void) {
                      "\"spring_colliders\": [{\"bone\": \"hips\", \"to\": \"neck\", \"radius\": 0.12}]");
 }
 
+static void springs_that_carry_the_legs_get_a_warning(void **state) {
+    collect_warnings();
+    keel_world_destroy(stand_open(60, dangling_hero()).world);
+    assert_null(strstr(take_warnings(), "legs"));
+    collect_warnings();
+    Fixture fixture = animated_fixture_open(state, 60, hero_with("\"springs\": [{\"bones\": \"hips\"}]"), true);
+    assert_contains(take_warnings(), "springs[0].bones: the legs hang from this bone");
+    assert_ok(keel_character_set_ragdoll(fixture.world, fixture.hero, true));
+    run_for(&fixture, 0.2F);
+    assert_between(named_bone_position(&fixture, "head").y, 0, 2);
+    keel_world_destroy(fixture.world);
+}
+
 static float hand_travel(const Fixture *fixture, int ticks) {
     vec3s start = named_bone_position(fixture, "hand_l");
     float furthest = 0;
@@ -382,6 +395,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(a_vrm_with_no_drag_does_not_ring),
                                        cmocka_unit_test(both_versions_of_vrm_give_colliders),
                                        cmocka_unit_test(a_bad_file_is_refused_by_name),
+                                       IN_BOTH(springs_that_carry_the_legs_get_a_warning),
                                        IN_BOTH(a_character_is_calm_after_a_teleport_and_as_a_ragdoll),
                                        cmocka_unit_test(only_models_with_springs_pay_for_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);

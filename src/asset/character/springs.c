@@ -157,6 +157,13 @@ static vec3s find_tail(const Entry *entry, uint32_t node) {
     return measure_skin(reader, node, &way);
 }
 
+static bool carries_the_legs(const SpringReader *reader, int32_t node) {
+    const Rig *rig = reader->rig;
+    return (rig->human.is_humanoid && model_in_subtree(reader->model, rig->human.nodes[HUMAN_HIPS], node)) ||
+           (rig->leg_count > 1 && model_in_subtree(reader->model, rig->legs[0].upper, node) &&
+            model_in_subtree(reader->model, rig->legs[1].upper, node));
+}
+
 static bool add_tree(const JsonValue *value, void *out) {
     const Entry *entry = out;
     const SpringReader *reader = entry->reader;
@@ -173,6 +180,11 @@ static bool add_tree(const JsonValue *value, void *out) {
                           .link_count = model->springs.links.count - entry->first_link};
     uint32_t bone = 0;
     bool ok = read_bone(value, &bone), swings = false;
+    if (ok && carries_the_legs(reader, (int32_t)bone - 1)) {
+        json_warn(
+            value,
+            "the legs hang from this bone, so they will swing too; name the first bone of the hair, tail or skirt");
+    }
     for (uint32_t node = bone - 1; ok && node < model->node_count; node++) {
         if (model_in_subtree(model, (int32_t)node, (int32_t)bone - 1)) {
             vec3_store(spring.tail, in_node(reader, node, find_tail(entry, node)));
