@@ -39,6 +39,42 @@ static void add_fine_terrain(keel_world *world, float x) {
     must_add(world, body_at(KEEL_DYNAMIC, keel_box(1, 0.4F, 1), x, 1.3F));
 }
 
+// It has spring bones, a weapon and an own state.
+static keel_character add_fighter(keel_world *world) {
+    static const char *path;
+    path = path ? path
+                : scratch_file(
+                      "fighter.json",
+                      "{\"model\": \"" KEEL_SOURCE_DIR
+                      "/assets/characters/hero.glb\", \"idle_states\": {\"guard\": \"aim\"},"
+                      "\"actions\": {\"jab\": {\"strikes\": true, \"combo\": \"slash\", \"lock\": {\"speed\": 0.5}},"
+                      "\"slash\": {\"strikes\": \"sword\"}},"
+                      "\"attachments\": [{\"name\": \"sword\", \"model\": \"" KEEL_SOURCE_DIR
+                      "/tests/scenery/stick.gltf\"}],"
+                      "\"springs\": [{\"bones\": \"shoulder_l\"}], \"spring_colliders\": [{\"bone\": \"hips\", "
+                      "\"radius\": 0.2}]}");
+    keel_character_def def = KEEL_CHARACTER_DEFAULTS;
+    def.model = path, def.position = (keel_vec3){-24, 0, 0};
+    keel_character fighter = keel_character_add(world, &def);
+    assert_ok(fighter.id && keel_character_set_own_state(world, fighter, KEEL_LAYER_IDLE, "guard"));
+    return fighter;
+}
+
+// Leaves it strafing, aiming and reacting, with the next blow of a combo buffered.
+static void start_fighting(keel_world *world, keel_character fighter) {
+    keel_input input = {sizeof input, .move.x = 1, .face.x = -1, .aiming = 1, .aim_at = {-30, 2, 0}};
+    for (int tick = 0; tick < 4; tick++) {
+        input.action = tick % 2 ? NULL : "jab";
+        assert_ok(keel_character_set_input(world, fighter, &input) &&
+                  (tick != 1 || keel_character_react(world, fighter, NULL)));
+        fixture_step(world, 1);
+    }
+    keel_character_state state = {.size = sizeof state};
+    assert_ok(keel_character_get(world, fighter, &state));
+    assert_string_equal(state.layers[KEEL_LAYER_ACTION], "jab");
+    assert_non_null(state.reaction);
+}
+
 // The release's scene lacks figures, attachments, scenery and particles. This adds those, touching hulls, and edits
 // that are still pending.
 static keel_world *open_world(uint32_t dimensions) {
@@ -81,7 +117,9 @@ static keel_world *open_world(uint32_t dimensions) {
     held.two_handed = 1;
     worn.name = "hat", worn.model = "dummy.glb", worn.bone = "head";
     assert_ok(keel_attachment_add(world, holder, &held).id && keel_attachment_add(world, holder, &worn).id);
-    fixture_step(world, 70);
+    keel_character fighter = add_fighter(world);
+    fixture_step(world, 66);
+    start_fighting(world, fighter);
     assert_ok(
         keel_body_remove(world, slabs[3]) && keel_body_remove(world, keel_body_find(world, "gate")) &&
         keel_joint_remove(world, keel_joint_find(world, "spring")) &&
