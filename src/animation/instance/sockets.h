@@ -26,10 +26,4 @@ typedef struct Sockets {
     Buffer buffer; // of the rows, queued before any kernel of the tick
 } Sockets;
 
-struct Model;
-
-// These two give a row, or NO_INDEX. An attachment can be dropped at any tick, so ask on each.
-uint32_t sockets_find(const Sockets *sockets, SocketRange range, const char *name);
-// The first that has a shape, and is on this node or below it.
-uint32_t sockets_find_held(const Sockets *sockets, SocketRange range, const struct Model *model, int32_t node);
 void sockets_free(Sockets *sockets);
