@@ -230,6 +230,53 @@ static void assert_refused(bool ok, const char *why) {
     assert_contains(keel_last_error(), why);
 }
 
+// A bare skeleton with names of its own, and no clip but its rest pose.
+static const char *write_skeleton(void) {
+#define BONE(name, offset, inside) "JOINT " name "\n{\nOFFSET " offset "\nCHANNELS 0\n" inside "}\n"
+#define TIP(name, offset) BONE(name, offset, "End Site\n{\nOFFSET 0 0 0\n}\n")
+#define LEG(side, sign)                                                                                                \
+    BONE(side "Hip", sign "4 0 0",                                                                                     \
+         BONE(side "Knee", "0 -17 0", BONE(side "Ankle", "0 -17 0", TIP(side "Toe", "0 -3 5"))))
+#define ARM(side, sign)                                                                                                \
+    BONE(side "Shoulder", sign "7 12 0", BONE(side "Elbow", sign "11 0 0", TIP(side "Wrist", sign "10 0 0")))
+    static const char text[] =
+        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n" LEG("Left", "")
+            LEG("Right", "-") BONE("Chest", "0 8 0",
+                                   ARM("Left", "") ARM("Right", "-")
+                                       TIP("Head", "0 16 0")) "}\nMOTION\nFrames: 2\nFrame Time: 1\n0 37 0\n0 37 0\n";
+    const char *path = scratch_path("skeleton.bvh");
+    assert_ok(file_write(path, text, sizeof text - 1));
+    return path;
+}
+
+static void a_humanoid_answers_to_the_heros_bones_and_clips(void **state) {
+    (void)state;
+    keel_world *world = fixture_open(fixture_def(3));
+    keel_figure_def def = KEEL_FIGURE_DEFAULTS;
+    def.model = write_skeleton();
+    keel_figure figure = keel_figure_add(world, &def);
+    uint32_t hand = 0, head = 0;
+    assert_ok(keel_figure_joint_find(world, figure, "hand_r", &hand) &&
+              keel_figure_joint_find(world, figure, "head", &head));
+    assert_string_equal(keel_figure_joint_name(world, figure, hand), "RightWrist");
+    keel_light_def light = KEEL_LIGHT_DEFAULTS;
+    keel_emitter_def emitter = KEEL_EMITTER_DEFAULTS;
+    light.parent = emitter.parent = (keel_parent){.figure = figure, .bone = "hand_l"};
+    assert_ok(keel_light_add(world, &light).id && keel_emitter_add(world, &emitter).id);
+    play(world, figure, KEEL_LAYER_LOCOMOTION, clip_named("hero:idle"));
+    play(world, figure, KEEL_LAYER_ACTION, clip_named("wave"));
+    fixture_step(world, 40);
+    static Bones bones;
+    read_bones(world, figure, &bones);
+    // At rest it is 4 below the head, and hanging it is 25 below.
+    assert_between(origin_of(&bones.matrices[hand]).y - origin_of(&bones.matrices[head]).y, -3, 15);
+    assert_resumes(world, figure, NULL);
+    keel_clip unknown = clip_named("wavy");
+    assert_false(keel_figure_play(world, figure, KEEL_LAYER_ACTION, &unknown));
+    assert_contains(keel_last_error(), "there is no clip \"wavy\"");
+    keel_world_destroy(world);
+}
+
 static void bad_requests_are_refused(void **state) {
     (void)state;
     keel_world *world = fixture_open(fixture_def(3));
@@ -278,6 +325,7 @@ int main(void) {
                                        cmocka_unit_test(a_save_resumes_in_mid_fade),
                                        cmocka_unit_test(the_hash_covers_characters_clips_and_ragdolls),
                                        cmocka_unit_test(a_reused_skeleton_starts_afresh),
+                                       cmocka_unit_test(a_humanoid_answers_to_the_heros_bones_and_clips),
                                        cmocka_unit_test(bad_requests_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

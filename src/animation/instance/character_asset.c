@@ -2,6 +2,9 @@
 #include "animation/instance/character_asset.h"
 
 #include "asset/character/character_file.h"
+#include "asset/model/names.h"
+#include "asset/rig/hero_clips.h"
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -79,6 +82,16 @@ static bool pool_names(CharacterAsset *asset, NamePool *pool) {
         ok = action->lasting_name != NULL;
     }
     return ok;
+}
+
+bool character_asset_find_clip(CharacterAsset *asset, NamePool *names, const char *name, int32_t *clip) {
+    if (model_find_clip_or_index(asset->model, name, clip)) {
+        return true;
+    }
+    const char *own_name = starts_with(name, HERO_PREFIX) ? name + strlen(HERO_PREFIX) : name;
+    return asset->rig.human.is_humanoid && rig_borrow_clips(asset->model, &asset->rig, &own_name, 1, clip) &&
+           pool_names(asset, names) &&
+           (*clip >= 0 || model_find_clip_or_index(asset->model, name, clip)); // which sets the error again
 }
 
 CharacterAsset *character_asset_load(const char *name, NamePool *names) {

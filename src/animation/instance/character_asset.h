@@ -31,6 +31,8 @@ typedef struct CharacterAsset {
 
 // A NULL name gives the asset with no model. Returns NULL on failure.
 CharacterAsset *character_asset_load(const char *name, NamePool *names);
+// As model_find_clip_or_index, but a humanoid that lacks the clip borrows the hero's. That moves the model's clips.
+bool character_asset_find_clip(CharacterAsset *asset, NamePool *names, const char *name, int32_t *clip);
 // These take NULL, and any thread may call them. The last release frees it.
 CharacterAsset *character_asset_retain(CharacterAsset *asset);
 void character_asset_release(CharacterAsset *asset);

@@ -2,6 +2,8 @@
 #include "animation/instance/clip_player.h"
 
 #include "asset/model/names.h"
+#include "asset/rig/hero_clips.h"
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "def/definitions.h"
 
@@ -24,12 +26,13 @@ static bool speed_and_weight_check(float speed, float weight) {
     return range_check("speed", speed, -MAX_CLIP_SPEED, MAX_CLIP_SPEED) && range_check("weight", weight, 0, 1);
 }
 
-static bool resolve_range(const Model *model, keel_clip *clip, int32_t *index) {
-    if (!(clip->name || FAIL("name: a clip needs one")) || !model_find_clip_or_index(model, clip->name, index) ||
+static bool resolve_range(ClipBakeContext context, keel_clip *clip, int32_t *index) {
+    if (!(clip->name || FAIL("name: a clip needs one")) ||
+        !character_asset_find_clip(context.asset, context.names, clip->name, index) ||
         !(*index >= 0 || FAIL("name: the rest pose is not a clip: stop the layer instead"))) {
         return false;
     }
-    float duration = model->clips[*index].duration;
+    float duration = context.asset->model->clips[*index].duration;
     clip->end = clip->end < 0 ? duration : clip->end;
     return range_check("end", clip->end, 0, duration) && range_check("start", clip->start, 0, clip->end);
 }
@@ -49,7 +52,9 @@ static BakedClip *range_to_replace(ClipBakeContext context, const ClipDef *def) 
     for (const BakedClip *each = baked->items; each < baked->items + baked->count; each++) {
         partial_count += each->asset == context.asset && is_partial(each->asset, &each->def);
     }
-    const float key[] = {(float)def->clip, def->start, def->end};
+    // A borrowed clip's number depends on what was borrowed before it.
+    bool is_borrowed = starts_with(context.asset->model->clips[def->clip].name, HERO_PREFIX);
+    const float key[] = {is_borrowed ? -1 : (float)def->clip, def->start, def->end};
     uint64_t first = HASH_VALUE(HASH_START, key) >> 16;
     for (uint32_t i = 0; partial_count >= KEPT_RANGES && i < baked->count; i++) {
         BakedClip *each = &baked->items[(first + i) % baked->count];
@@ -67,7 +72,7 @@ static uint32_t bake_range(ClipBakeContext context, keel_clip *clip, int32_t *nu
     ClipDef def = {.in_place = context.stays && clip->loops,
                    .anchored = context.stays && !clip->loops,
                    .additive = clip->additive};
-    if (!resolve_range(asset->model, clip, &def.clip) || !ARRAY_RESERVE(*context.baked, context.baked->count + 1)) {
+    if (!resolve_range(context, clip, &def.clip) || !ARRAY_RESERVE(*context.baked, context.baked->count + 1)) {
         return NO_INDEX;
     }
     def.start = clip->start, def.end = clip->end;

@@ -36,7 +36,8 @@ typedef ARRAY(BakedClip) BakedClips;
 typedef struct ClipBakeContext {
     Animator *animator;
     BakedClips *baked;
-    const CharacterAsset *asset;
+    CharacterAsset *asset;
+    NamePool *names;
     // Whether any player needs a range. If this is NULL, no range is ever replaced.
     bool (*is_needed)(const void *user, const BakedClip *range);
     const void *user;

@@ -160,13 +160,14 @@ static bool is_range_needed(const void *user, const BakedClip *range) {
     return false;
 }
 
-ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset) {
-    return (ClipBakeContext){system->animator, &system->baked, asset, is_range_needed, .user = system};
+ClipBakeContext skeletons_bake_context(SkeletonSystem *system, CharacterAsset *asset) {
+    return (ClipBakeContext){system->animator,      &system->baked,  asset,
+                             &system->assets.names, is_range_needed, .user = system};
 }
 
 // A restore replaces no range, so that each gets the index that it had.
-static ClipBakeContext restoring_context(SkeletonSystem *system, const CharacterAsset *asset) {
-    return (ClipBakeContext){system->animator, &system->baked, .asset = asset};
+static ClipBakeContext restoring_context(SkeletonSystem *system, CharacterAsset *asset) {
+    return (ClipBakeContext){system->animator, &system->baked, asset, .names = &system->assets.names};
 }
 
 // Vacant instances are saved too, because the cache and the owners refer to instances by index.
@@ -236,7 +237,7 @@ bool skeletons_load(SkeletonSystem *system, PathMap *paths, ByteReader *reader) 
     }
     for (uint32_t count = bytes_get_count(reader, 3 * sizeof(uint32_t)); count > 0; count--) {
         const char *name = bytes_get_path(reader, paths);
-        const CharacterAsset *asset = name || FAIL("a clip has no model") ? skeletons_find_asset(system, name) : NULL;
+        CharacterAsset *asset = name || FAIL("a clip has no model") ? skeletons_find_asset(system, name) : NULL;
         if (!asset) {
             return false;
         }

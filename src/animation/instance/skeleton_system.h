@@ -48,7 +48,7 @@ uint32_t skeletons_acquire(SkeletonSystem *system, CharacterAsset *asset, uint32
 void skeletons_release(SkeletonSystem *system, uint32_t instance);
 // Forgets the instance's pose and fades, as after a teleport.
 void skeletons_restart(SkeletonSystem *system, uint32_t instance);
-ClipBakeContext skeletons_bake_context(SkeletonSystem *system, const CharacterAsset *asset);
+ClipBakeContext skeletons_bake_context(SkeletonSystem *system, CharacterAsset *asset);
 
 // The state is loaded into a new system, before the owners acquire their instances again. The cache is loaded after.
 void skeletons_save(const SkeletonSystem *system, ByteWriter *writer);

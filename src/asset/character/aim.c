@@ -1,13 +1,12 @@
 // Reads the key "aim": the bone of a weapon that is part of the model, and the way that it points.
 #include "asset/character/character_file_internal.h"
-#include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "base/vector.h"
 
 static bool read_bone(const JsonValue *value, void *out) {
     const CharacterFile *character = ((CharacterReader *)json_context(value))->character;
     const char *name = json_text(value);
-    return name && (model_find_node(character->model, name, "bone", out) || JSON_FAIL_AT(value));
+    return name && (rig_find_bone(character->model, &character->rig, name, out) || JSON_FAIL_AT(value));
 }
 
 static bool read_vector(const JsonValue *value, void *out) {

@@ -2,7 +2,6 @@
 
 #include "asset/character/character_file.h"
 #include "asset/image/hdr_image.h"
-#include "asset/model/names.h"
 #include "base/text_list.h"
 #include "platform/platform.h"
 #include "sprite/pixels.h"
@@ -51,7 +50,7 @@ static bool check_bone(Checker *checker, SceneParent parent, const char *bone) {
            (load_character(checker, parent.character) &&
             (!bone || starts_with_attachment(&checker->scene->characters[parent.character].attachments, bone) ||
              starts_with_attachment(checker->outfit.entries, bone) ||
-             model_find_node(checker->character.model, bone, "bone", &(int32_t){0})));
+             rig_find_bone(checker->character.model, &checker->character.rig, bone, &(int32_t){0})));
 }
 
 static bool check_attachments(Checker *checker, uint32_t character) {

@@ -182,7 +182,8 @@ bool keel_figure_joint_find(const keel_world *world, keel_figure figure, const c
     const SkeletonInstance *instance = find_instance(world, figure);
     int32_t node;
     if (!instance || !((name && joint) || FAIL("name and joint: neither may be NULL")) ||
-        !model_find_node(instance->asset->model, name, "joint", &node)) {
+        !(rig_find_bone(instance->asset->model, &instance->asset->rig, name, &node) ||
+          model_find_node(instance->asset->model, name, "joint", &node))) { // for its wording of the error
         return false;
     }
     *joint = (uint32_t)node;

@@ -1,5 +1,4 @@
 // Defines and removes emitters.
-#include "asset/model/names.h"
 #include "def/emitter_def.h"
 #include "platform/platform.h"
 #include "world/particle/particle_system.h"
@@ -32,7 +31,8 @@ static bool find_parent(const keel_world *world, const keel_emitter_def *def, in
     }
     const SkeletonInstance *instance = world_figure_instance(world, def->parent.figure, &(uint32_t){0});
     return instance ? !def->parent.bone || world_find_mount(world, def->parent.figure, def->parent.bone, &(Mount){0}) ||
-                          model_find_node(instance->asset->model, def->parent.bone, "bone", node) || FAIL_IN("bone")
+                          rig_find_bone(instance->asset->model, &instance->asset->rig, def->parent.bone, node) ||
+                          FAIL_IN("bone")
                     : FAIL_IN("figure");
 }
 

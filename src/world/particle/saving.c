@@ -1,6 +1,5 @@
 // The PART chunk of a save. Of each ring it holds the particles that may be alive, oldest first, so it does not depend
 // on how the pool is laid out.
-#include "asset/model/names.h"
 #include "world/particle/particle_system.h"
 
 #include <math.h>
@@ -70,7 +69,7 @@ static bool define_saved(keel_world *world, WorldEmitter *emitter, keel_emitter_
         const SkeletonInstance *instance =
             def.parent.figure.id ? world_figure_instance(world, def.parent.figure, &(uint32_t){0}) : NULL;
         if (instance && def.parent.bone && !world_find_mount(world, def.parent.figure, def.parent.bone, &(Mount){0}) &&
-            !model_find_node(instance->asset->model, def.parent.bone, "bone", &(int32_t){0})) {
+            !rig_find_bone(instance->asset->model, &instance->asset->rig, def.parent.bone, &(int32_t){0})) {
             log_warning("an emitter has lost its bone: %s", keel_last_error());
             def.parent.bone = NULL;
         }

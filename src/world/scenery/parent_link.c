@@ -1,5 +1,4 @@
 // Resolves the bodies, bones and attachments that props, lights and the camera ride on.
-#include "asset/model/names.h"
 #include "asset/model/pose.h"
 #include "physics/pose.h"
 #include "world/interpolation.h"
@@ -15,7 +14,7 @@ bool parent_link_make(const keel_world *world, keel_parent parent, ParentLink *l
     }
     if (instance && parent.bone &&
         !((world_find_mount(world, parent.figure, parent.bone, &(Mount){0}) ||
-           model_find_node(instance->asset->model, parent.bone, "bone", &node)) &&
+           rig_find_bone(instance->asset->model, &instance->asset->rig, parent.bone, &node)) &&
           (parent.bone = text_copy(parent.bone)))) {
         return FAIL_IN("bone");
     }
@@ -76,7 +75,7 @@ bool parent_link_describe(const keel_world *world, ParentLink *link, SnapshotPar
         link->asset_serial = instance->asset->serial;
         link->node = 0;
         const char *bone = link->parent.bone;
-        if (bone && !model_find_node(instance->asset->model, bone, "bone", &link->node)) {
+        if (bone && !rig_find_bone(instance->asset->model, &instance->asset->rig, bone, &link->node)) {
             log_warning("what rides on a bone is left out: %s", keel_last_error());
             link->node = -1;
         }
