@@ -348,6 +348,23 @@ static void the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_directio
     hold_on_the_move(state, dimensions_of(state) == 3, false);
 }
 
+static void a_gun_in_the_left_hand_is_aimed_alone_or_beside_a_sword(void **state) {
+    for (int trial = 0; trial < 3; trial++) {
+        const char *model = trial == 2 ? hero_with("\"aim\": {\"bone\": \"hand_l\"}") : "hero";
+        Fixture fixture = animated_fixture_open(state, 60, model, false);
+        keel_attachment_def def = stick_def("gun");
+        def.bone = trial == 1 ? "palm_l" : "hand_l";
+        keel_attachment gun = attach(fixture.world, figure_of(&fixture), def);
+        if (trial > 0) {
+            attach(fixture.world, figure_of(&fixture), stick_def("sword"));
+        }
+        set_input(&fixture, (keel_input){.aiming = 1, .aim_at = {8e4F, 6e4F, 0}});
+        run_for(&fixture, 0.6F);
+        assert_same_point(vec3_from_keel(state_of(fixture.world, gun).forward), ((vec3s){{0.8F, 0.6F, 0}}), 0.03);
+        keel_world_destroy(fixture.world);
+    }
+}
+
 // Adds, grips, lets go, moves, drops and takes up, at random.
 static void meddle(const Fixture *fixture, uint64_t *seed) {
     keel_world *world = fixture->world;
@@ -513,6 +530,7 @@ int main(int argc, char **argv) {
         IN_BOTH(a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped),
         IN_BOTH(it_follows_a_ragdoll),
         IN_BOTH(the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_direction),
+        IN_3D(a_gun_in_the_left_hand_is_aimed_alone_or_beside_a_sword),
         IN_3D(nothing_pops_as_grips_are_taken_and_let_go),
         IN_BOTH(a_save_resumes_in_the_midst_of_it_all),
         IN_3D(a_restore_takes_the_edits_to_a_character_file),

@@ -134,11 +134,19 @@ static Socket describe(const keel_world *world, const WorldAttachment *attachmen
     return row;
 }
 
-// One that says which way it points comes before whatever the right hand holds. 0 is never aimed.
-static int aiming_rank(const WorldAttachment *attachment, const Socket *row, const Rig *rig) {
-    bool is_in_hand = attachment->arm != NO_INDEX, is_right = is_in_hand && attachment->arm + 1 == rig->arm_count;
-    bool is_stated = glms_vec3_norm2(vec3_from_keel(attachment->settings.forward)) > 0;
-    return is_stated && is_in_hand ? 2 + is_right : is_right && row->box_count;
+// The highest is aimed, and 0 never is.
+static int aiming_rank(const WorldAttachment *attachment, const Socket *row, const CharacterAsset *asset) {
+    const Rig *rig = &asset->rig;
+    const AttachmentSettings *settings = &attachment->settings;
+    bool is_stated = glms_vec3_norm2(vec3_from_keel(settings->forward)) > 0;
+    bool has_key = glms_vec3_norm2(vec3_load(rig->pointer.direction)) > 0;
+    bool is_chosen = has_key && attachment->arm == arm_of_node(asset->model, rig, rig->pointer.bone);
+    if (attachment->arm == NO_INDEX || !(is_stated || (row->box_count && has_key == is_chosen))) {
+        return 0;
+    }
+    Pose own = pose_from_keel(settings->offset, settings->rotation, 3);
+    bool is_gun = attachment->palm && placed_direction(&own, vec3_load(row->forward)).z > 0.7F;
+    return 1 + 8 * is_chosen + 4 * is_stated + 2 * is_gun + (attachment->arm + 1 == rig->arm_count);
 }
 
 static bool list_holder(keel_world *world, Holder *holder) {
@@ -155,7 +163,7 @@ static bool list_holder(keel_world *world, Holder *holder) {
             !ARRAY_PUSH(sockets->labels, (SocketLabel){attachment->name, attachment->node})) {
             return false;
         }
-        int rank = aiming_rank(attachment, &row, &instance->asset->rig);
+        int rank = aiming_rank(attachment, &row, instance->asset);
         range.aimed = rank > best ? sockets->rows.count : range.aimed;
         best = MAX(best, rank);
         range.busy_arms |= attachment->arm != NO_INDEX && row.box_count ? 1U << attachment->arm : 0;
