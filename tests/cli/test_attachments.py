@@ -49,6 +49,16 @@ class Attachments(KeelTest):
         scene = self.scene(characters=[{"input": [{"at": 1, "attach": {**SWORD, "bone": "paw"}}]}])
         self.refused(["inspect", scene], 'input[0].attach: bone: there is no bone "paw"')
 
+    def test_each_character_takes_back_its_own_even_after_a_save(self):
+        script = [{"at": 0.05, "drop": "sword"}, {"at": 0.2, "take": "sword"}]
+        scene = self.scene(bodies=[FLOOR], characters=[
+            {"name": name, "character": self.character(SWORD), "position": [x, 0, 0], "input": script}
+            for name, x in [("a", 0), ("b", 5)]])
+        self.summary(scene, 6, "--save", "fallen.keel")
+        last = self.trace(scene, 24, "--restore", "fallen.keel", "--joints")[-1]
+        for name, body in [("a", "sword"), ("b", "sword 2")]:
+            self.assert_near(last["bodies"][body]["position"], last["characters"][name]["joints"]["hand_r"], 1e-4)
+
 
 if __name__ == "__main__":
     unittest.main()

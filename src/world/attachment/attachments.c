@@ -36,6 +36,7 @@ void holder_free(AttachmentSystem *system, Holder *holder) {
     }
     system->holders.items[holder->instance] = NULL;
     free(holder->issued.items);
+    free(holder->own_bodies.items);
     free(holder);
 }
 

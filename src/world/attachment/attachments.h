@@ -11,7 +11,7 @@ typedef struct GripPlace {
     keel_vec3 point, forward;
 } GripPlace;
 
-// That and the next five are part of the save format: add fields only at their ends.
+// That and the next six are part of the save format: add fields only at their ends.
 typedef struct AttachmentSettings {
     keel_vec3 offset;
     keel_quat rotation;
@@ -56,6 +56,12 @@ typedef struct IssuedEntry {
     uint64_t attachment;
 } IssuedEntry;
 
+// The body that a script last made a figure drop under some name. It may have been removed since.
+typedef struct OwnBody {
+    uint64_t name_hash;
+    keel_body body;
+} OwnBody;
+
 // A figure that has, or has had, attachments.
 typedef struct Holder {
     keel_figure figure;
@@ -66,6 +72,7 @@ typedef struct Holder {
     uint32_t has_turns; // it has grips, or its arms have yet to come back from them
     ArmTurns turns;
     ARRAY(IssuedEntry) issued;
+    ARRAY(OwnBody) own_bodies;
 } Holder;
 
 typedef struct WorldAttachment {

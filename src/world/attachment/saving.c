@@ -3,7 +3,8 @@
 #include "world/attachment/attachments.h"
 
 static bool has_state(const Holder *holder) {
-    return holder && (holder->first || holder->grip_count || holder->has_turns || holder->issued.count);
+    return holder && (holder->first || holder->grip_count || holder->has_turns || holder->issued.count ||
+                      holder->own_bodies.count);
 }
 
 static void save_holder(const AttachmentSystem *system, const Holder *holder, ByteWriter *writer) {
@@ -28,6 +29,10 @@ static void save_holder(const AttachmentSystem *system, const Holder *holder, By
     BYTES_PUT(writer, holder->issued.count);
     for (uint32_t i = 0; i < holder->issued.count; i++) {
         bytes_put_block(writer, &holder->issued.items[i], sizeof(IssuedEntry));
+    }
+    BYTES_PUT(writer, holder->own_bodies.count);
+    for (uint32_t i = 0; i < holder->own_bodies.count; i++) {
+        bytes_put_block(writer, &holder->own_bodies.items[i], sizeof(OwnBody));
     }
 }
 
@@ -157,6 +162,11 @@ static bool restore_holder(keel_world *world, ByteReader *reader) {
         IssuedEntry issued = {0};
         bytes_get_record(reader, &issued, sizeof issued);
         ok = ARRAY_PUSH(holder->issued, issued);
+    }
+    for (uint32_t count = bytes_get_count(reader, sizeof(uint32_t)); ok && count > 0; count--) {
+        OwnBody own = {0};
+        bytes_get_record(reader, &own, sizeof own);
+        ok = ARRAY_PUSH(holder->own_bodies, own);
     }
     return ok && bytes_ok(reader);
 }

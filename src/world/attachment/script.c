@@ -1,4 +1,5 @@
 // What a scene gives its characters to hold, and what its script has them take up, drop and grip.
+#include "base/hash.h"
 #include "world/attachment/attachments.h"
 #include "world/script_runner.h"
 
@@ -14,20 +15,52 @@ static bool attach(keel_world *world, keel_figure figure, const SceneAttachment 
     return (!old || attachment_remove(world, old)) && attachment_add_entry(world, figure, entry, (keel_body){0});
 }
 
+// The holder may be NULL.
+static OwnBody *own_body(const Holder *holder, uint64_t name_hash) {
+    for (uint32_t i = 0; holder && i < holder->own_bodies.count; i++) {
+        if (holder->own_bodies.items[i].name_hash == name_hash) {
+            return &holder->own_bodies.items[i];
+        }
+    }
+    return NULL;
+}
+
+// The second knight's sword falls as "sword 2", but the script that they share says "sword".
+static keel_body body_meant(const keel_world *world, keel_figure figure, const char *name) {
+    const OwnBody *own = own_body(holder_find(world, figure), hash_text(HASH_START, name));
+    bool is_there = own && physics_has_body(world->physics, own->body) &&
+                    !physics_limb_owner(world->physics, (uint32_t)own->body.id);
+    return is_there ? own->body : keel_body_find(world, name);
+}
+
+static bool drop(keel_world *world, WorldAttachment *attachment) {
+    Holder *holder = attachment->holder;
+    OwnBody dropped = {.name_hash = hash_text(HASH_START, attachment->name)};
+    bool is_new = !attachment_carries(world, attachment);
+    dropped.body = attachment_drop(world, attachment, NULL);
+    if (!dropped.body.id || !is_new) {
+        return dropped.body.id != 0;
+    }
+    OwnBody *earlier = own_body(holder, dropped.name_hash);
+    if (earlier) {
+        *earlier = dropped;
+    }
+    return earlier || ARRAY_PUSH(holder->own_bodies, dropped);
+}
+
 // A bare name is held as the character's file holds the attachment of that name.
 static bool take(keel_world *world, keel_figure figure, const SceneAttachment *entry) {
     SceneAttachment taken = *entry;
     const SceneAttachment *own = entry->is_bare ? equipment_entry(world, figure, entry->def.name) : NULL;
     taken.def = own ? own->def : taken.def;
     taken.def.model = NULL;
-    keel_body body = keel_body_find(world, entry->body);
+    keel_body body = body_meant(world, figure, entry->body);
     return body.id ? attachment_add_entry(world, figure, &taken, body) != NULL : FAIL_IN("%s", entry->place);
 }
 
 static bool act_on(keel_world *world, WorldAttachment *attachment, AttachmentDeed deed) {
     if (deed == DEED_DROP || deed == DEED_DETACH) {
-        return deed == DEED_DROP ? attachment_drop(world, attachment, NULL).id != 0
-                                 : attachment_remove(world, attachment);
+        return deed == DEED_DROP ? drop(world, attachment) : attachment_remove(world, attachment);
     }
     keel_attachment_def def = attachment_settings_def(&attachment->settings, attachment->name, attachment->bone);
     def.two_handed = deed == DEED_GRIP;
