@@ -59,6 +59,15 @@ class Attachments(KeelTest):
         for name, body in [("a", "sword"), ("b", "sword 2")]:
             self.assert_near(last["bodies"][body]["position"], last["characters"][name]["joints"]["hand_r"], 1e-4)
 
+    def test_a_size_or_a_grip_in_the_wrong_units_is_warned_of_once(self):
+        for keys, words in [({"scale": 100}, "the model is 100 m long"), ({"grip": [0, 30, 0]}, "out of reach, 30 m"),
+                            ({"scale": 3, "grip": [0, 0.5, 0]}, None)]:
+            character = self.character({**SWORD, **keys})
+            scene = self.scene(characters=[{"character": character, "position": [x, 0, 0]} for x in (0, 2)])
+            for command in [["inspect", character], ["sim", scene, "--ticks", 1]]:
+                warnings = [line for line in self.keel(*command).stderr.splitlines() if "attachments[0]" in line]
+                self.assertEqual([words in line for line in warnings], [True] if words else [])
+
 
 if __name__ == "__main__":
     unittest.main()

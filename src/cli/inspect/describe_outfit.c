@@ -1,13 +1,7 @@
 // Describes a character file's attachments.
 #include "base/path.h"
-#include "base/vector.h"
 #include "cli/inspect/describe.h"
-
-// In metres, along its own axes.
-static vec3s size_of(const SceneAttachment *entry, const ModelVariant *variant) {
-    vec3s size = glms_vec3_sub(vec3_load(variant->high), vec3_load(variant->low));
-    return glms_vec3_abs(glms_vec3_mul(size, vec3_from_keel(entry->def.scale)));
-}
+#include "world/attachment/placing.h"
 
 void describe_outfit(const Outfit *outfit, const Model *model) {
     fputs(outfit->count ? "Attachments\n" : "", stdout);
@@ -15,7 +9,7 @@ void describe_outfit(const Outfit *outfit, const Model *model) {
         const SceneAttachment *entry = &outfit->entries->items[i];
         printf("  %s: on %s", entry->def.name, model->nodes[outfit->items[i].node].name);
         if (outfit->items[i].variant) {
-            vec3s size = size_of(entry, outfit->items[i].variant);
+            vec3s size = attachment_size(entry, outfit->items[i].variant);
             printf(", %s, %.3g by %.3g by %.3g m", path_name(entry->def.model), size.x, size.y, size.z);
         }
         printf("%s%s%s\n", entry->def.two_handed ? ", two-handed" : "", entry->light_count ? ", with light" : "",
@@ -31,7 +25,7 @@ void describe_outfit_json(JsonWriter *writer, const Outfit *outfit, const Model 
         writer_text(writer, "bone", model->nodes[outfit->items[i].node].name);
         writer_text(writer, "model", entry->def.model);
         if (outfit->items[i].variant) {
-            writer_floats(writer, "size", size_of(entry, outfit->items[i].variant).raw, 3);
+            writer_floats(writer, "size", attachment_size(entry, outfit->items[i].variant).raw, 3);
         }
         writer_bool(writer, "two_handed", entry->def.two_handed);
         writer_integer(writer, "lights", entry->light_count);

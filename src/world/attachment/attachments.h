@@ -97,7 +97,8 @@ typedef struct AttachmentSystem {
     ARRAY(Holder *) holders; // by skeleton instance, up to its capacity; NULL for most
     ARRAY(DroppedBody) dropped;
     ARRAY(Equipment) equipment;
-    bool is_equipped; // its figures have been compared with their files since the world was made or restored
+    ARRAY(uint64_t) warned; // the digests of entries, so that a crowd gives one warning
+    bool is_equipped;       // its figures have been compared with their files since the world was made or restored
     ARRAY(Gripper) grippers;
     Buffer frames;                      // a SocketPose for each socket
     size_t frames_offset, turns_offset; // in the readback

@@ -18,12 +18,26 @@ static bool add_effects(keel_world *world, const WorldAttachment *attachment, co
     return ok;
 }
 
+static bool warn_once(keel_world *world, const WorldAttachment *attachment, const SceneAttachment *entry) {
+    AttachmentSystem *system = world->attachments;
+    for (uint32_t i = 0; i < system->warned.count; i++) {
+        if (system->warned.items[i] == entry->digest) {
+            return true;
+        }
+    }
+    const WorldProp *prop = entry->def.model ? attachment_prop(world, attachment) : NULL;
+    float height =
+        holder_instance(world, attachment->holder)->asset->rig.height * holder_metres(world, attachment->holder);
+    return !attachment_warn(entry, prop ? &prop->variant->shown : NULL, height) ||
+           ARRAY_PUSH(system->warned, entry->digest);
+}
+
 WorldAttachment *attachment_add_entry(keel_world *world, keel_figure figure, const SceneAttachment *entry,
                                       keel_body body) {
     keel_attachment_def def = entry->def;
     def.body = body;
     WorldAttachment *attachment = attachment_add(world, figure, &def, &entry->prop);
-    if (attachment && add_effects(world, attachment, entry)) {
+    if (attachment && add_effects(world, attachment, entry) && warn_once(world, attachment, entry)) {
         return attachment;
     }
     if (attachment) {

@@ -94,6 +94,9 @@ bool outfit_load(const char *name, const CharacterFile *character, Outfit *outfi
         ok = (!files || list_files(entry, files)) &&
              attachment_check(entry, character->model, &character->rig, outfit->models, &item->node, &variant);
         item->variant = ok && variant ? &variant->shown : NULL;
+        if (ok) {
+            attachment_warn(entry, item->variant, character->controller.height);
+        }
         ok = ok && place(outfit, character, &entry->def, item) && add_looks(outfit, entry, *item) &&
              add_grip(outfit, character, &entry->def, *item);
     }

@@ -69,6 +69,30 @@ bool attachment_check(const SceneAttachment *attachment, const Model *model, con
     return true;
 }
 
+vec3s attachment_size(const SceneAttachment *attachment, const ModelVariant *variant) {
+    vec3s size = glms_vec3_sub(vec3_load(variant->high), vec3_load(variant->low));
+    return glms_vec3_abs(glms_vec3_mul(size, vec3_from_keel(attachment->def.scale)));
+}
+
+bool attachment_warn(const SceneAttachment *attachment, const ModelVariant *variant, float height) {
+    static const float most_heights = 5;
+    float length = variant ? glms_vec3_max(attachment_size(attachment, variant)) : 0;
+    float reach = glms_vec3_norm(pose_apply(pose_from_keel(attachment->def.offset, attachment->def.rotation, 3),
+                                            vec3_from_keel(attachment->def.grip)));
+    bool is_huge = height > 0 && length > most_heights * height;
+    bool is_far = height > 0 && attachment->def.two_handed && reach > height;
+    if (is_huge) {
+        log_warning("%s: the model is %.3g m long, on a figure %.3g m tall; if it is in centimetres, give it a "
+                    "\"scale\" of 0.01",
+                    attachment->place, length, height);
+    }
+    if (is_far) {
+        log_warning("%s: the grip is out of reach, %.3g m from the bone; it is in metres, whatever the \"scale\"",
+                    attachment->place, reach);
+    }
+    return is_huge || is_far;
+}
+
 uint32_t arm_of_node(const Model *model, const Rig *rig, uint32_t node) {
     for (uint32_t arm = 0; arm < rig->arm_count; arm++) {
         if (model_in_subtree(model, (int32_t)node, rig->arms[arm].lower) ||

@@ -15,6 +15,11 @@ bool attachment_find_bone(const Model *model, const Rig *rig, const keel_attachm
 // the place in the file.
 bool attachment_check(const SceneAttachment *attachment, const Model *model, const Rig *rig, ModelLibrary *library,
                       uint32_t *node, SharedVariant **variant);
+// Warns of a model or a grip that is far too large for a figure that is this many metres tall, and returns whether it
+// did. The variant may be NULL.
+bool attachment_warn(const SceneAttachment *attachment, const ModelVariant *variant, float height);
+// In metres, along its own axes.
+vec3s attachment_size(const SceneAttachment *attachment, const ModelVariant *variant);
 // The side of the palm that a bone's name stands for, or -1. The name may be NULL.
 int palm_named(const Rig *rig, const char *bone);
 // Its frame on its node. `palm` is NULL unless it is in one, and `metres` is the length of the model's unit.

@@ -31,6 +31,7 @@ static void destroy(keel_world *world) {
     free(system->holders.items);
     free(system->dropped.items);
     free(system->equipment.items);
+    free(system->warned.items);
     free(system->grippers.items);
     free(system);
 }
