@@ -348,6 +348,30 @@ static void the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_directio
     hold_on_the_move(state, dimensions_of(state) == 3, false);
 }
 
+static void the_gripping_hand_lets_go_for_its_own_blow_only(void **state) {
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    keel_world *world = fixture.world;
+    Fixture twin = {world, add_animated_character(world, "hero", 20, false), 60};
+    keel_attachment staff = attach(world, figure_of(&fixture), two_handed_def());
+    for (int jabs = 1; jabs >= 0; jabs--) {
+        for (int tick = 0; tick < 70; tick++) {
+            keel_input input = {.action = tick != 1 ? NULL : jabs ? "jab" : "slash"};
+            set_input(&fixture, input);
+            set_input(&twin, input);
+            run_for(&fixture, 0);
+            // The jab lands from 0.09 to 0.19 s.
+            if (jabs && tick == 10) {
+                assert_same_point(
+                    glms_vec3_sub(named_bone_position(&twin, "hand_l"), named_bone_position(&fixture, "hand_l")),
+                    ((vec3s){{20, 0, 0}}), 0.03);
+            } else if (!jabs) {
+                assert_near(state_of(world, staff).grip, 1, 0);
+            }
+        }
+    }
+    keel_world_destroy(world);
+}
+
 static void a_gun_in_the_left_hand_is_aimed_alone_or_beside_a_sword(void **state) {
     for (int trial = 0; trial < 3; trial++) {
         const char *model = trial == 2 ? hero_with("\"aim\": {\"bone\": \"hand_l\"}") : "hero";
@@ -530,6 +554,7 @@ int main(int argc, char **argv) {
         IN_BOTH(a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped),
         IN_BOTH(it_follows_a_ragdoll),
         IN_BOTH(the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_direction),
+        IN_3D(the_gripping_hand_lets_go_for_its_own_blow_only),
         IN_3D(a_gun_in_the_left_hand_is_aimed_alone_or_beside_a_sword),
         IN_3D(nothing_pops_as_grips_are_taken_and_let_go),
         IN_BOTH(a_save_resumes_in_the_midst_of_it_all),

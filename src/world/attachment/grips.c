@@ -2,6 +2,7 @@
 #include "world/attachment/attachments.h"
 
 static const float grip_seconds = 0.3F;
+static const float striking_seconds = 0.08F; // in which a hand lets go for a blow
 // In rad/s and rad/s2: enough for a grip to undo a sprint's arm swing, and too little to be seen as a pop.
 static const float fastest_turn = 30, fastest_gain = 1500;
 static const float catching_up_seconds = 0.02F;
@@ -39,9 +40,34 @@ static bool is_aiming(const keel_world *world, const Holder *holder) {
     return id.id && character_input(characters_find(world->characters, id)).aiming;
 }
 
+// A bit for each blow of the playing action that this arm strikes, with itself or with what it holds.
+static uint32_t blows_of_arm(const keel_world *world, const Holder *holder, uint32_t arm) {
+    keel_character id = figure_character(holder->figure);
+    const CharacterAsset *asset = holder_instance(world, holder)->asset;
+    const LayerMachine *playing =
+        id.id ? &characters_find(world->characters, id)->current.layers.machines[KEEL_LAYER_ACTION] : NULL;
+    if (!playing || !playing->state || arm == NO_INDEX) {
+        return 0;
+    }
+    const ActionRules *rules = rig_action_rules(&asset->rig, playing->action);
+    uint32_t blows = 0;
+    for (const RigStriker *striker = rules->strikers; striker < rules->strikers + rules->striker_count; striker++) {
+        const WorldAttachment *named =
+            striker->kind == STRIKER_ATTACHMENT ? attachment_named(world, holder, striker->name) : NULL;
+        uint32_t own = striker->kind == STRIKER_ATTACHMENT
+                           ? (named ? named->arm : NO_INDEX)
+                           : arm_of_node(asset->model, &asset->rig, (uint32_t)striker->node);
+        blows |= own == arm ? striker->blows : 0;
+    }
+    return blows;
+}
+
 static void follow(keel_world *world, Holder *holder, const WorldAttachment *attachment, float step) {
     HandGrip *grip = grip_on(attachment);
-    bool is_wanted = attachment->settings.two_handed && !needs_both_arms(world, holder);
+    // A blow with both hands is one with the weapon.
+    bool strikes = (grip || attachment->settings.two_handed) &&
+                   (blows_of_arm(world, holder, attachment->arm == 0) & ~blows_of_arm(world, holder, attachment->arm));
+    bool is_wanted = attachment->settings.two_handed && !strikes && !needs_both_arms(world, holder);
     // With no room, it waits for an earlier grip to end.
     if (!grip && is_wanted && holder->grip_count < MAX_GRIPS) {
         grip = &holder->grips[holder->grip_count++];
@@ -52,7 +78,9 @@ static void follow(keel_world *world, Holder *holder, const WorldAttachment *att
         grip->place = attachment->state.grip;
         grip->place.point =
             keel_vec3_load(glms_vec3_scale(vec3_from_keel(grip->place.point), holder_growth(world, holder)).raw);
-        grip->next = is_wanted ? fminf(grip->progress + step, 1) : grip->next;
+        grip->next = is_wanted ? fminf(grip->progress + step, 1)
+                     : strikes ? fmaxf(grip->progress - step * grip_seconds / striking_seconds, 0)
+                               : grip->next;
     }
 }
 
