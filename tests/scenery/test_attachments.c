@@ -348,6 +348,27 @@ static void the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_directio
     hold_on_the_move(state, dimensions_of(state) == 3, false);
 }
 
+static void a_rifle_is_carried_at_low_ready(void **state) {
+    Fixture fixture = animated_fixture_open(state, 60, "hero", false);
+    keel_attachment_def def = stick_def("rifle");
+    def.bone = "palm_r";
+    def.two_handed = 1;
+    def.grip.y = 0.25F;
+    keel_attachment rifle = attach(fixture.world, figure_of(&fixture), def);
+    assert_ok(keel_character_teleport(fixture.world, fixture.hero, (keel_vec3){0}, 90 * DEGREES));
+    for (int tick = 0; tick < 200; tick++) {
+        set_input(&fixture, (keel_input){.move.x = tick > 10 ? 1.0F : 0, .gait = tick / 50 % 3, .crouch = tick > 150});
+        run_for(&fixture, 0);
+        keel_vec3 forward = state_of(fixture.world, rifle).forward;
+        assert_between(forward.x, 0.25, 0.95);
+        assert_between(forward.y, -0.7, -0.1);
+        // A stock would end here.
+        assert_between(named_bone_position(&fixture, "head").y - point_on(fixture.world, rifle, 0, -0.3F, 0).y, 0.1,
+                       0.6);
+    }
+    keel_world_destroy(fixture.world);
+}
+
 static void the_gripping_hand_lets_go_for_its_own_blow_only(void **state) {
     Fixture fixture = animated_fixture_open(state, 60, "hero", false);
     keel_world *world = fixture.world;
@@ -554,6 +575,7 @@ int main(int argc, char **argv) {
         IN_BOTH(a_body_is_taken_up_smoothly_and_is_the_same_when_it_is_dropped),
         IN_BOTH(it_follows_a_ragdoll),
         IN_BOTH(the_other_hand_holds_the_grip_and_an_aimed_weapon_keeps_its_direction),
+        IN_3D(a_rifle_is_carried_at_low_ready),
         IN_3D(the_gripping_hand_lets_go_for_its_own_blow_only),
         IN_3D(a_gun_in_the_left_hand_is_aimed_alone_or_beside_a_sword),
         IN_3D(nothing_pops_as_grips_are_taken_and_let_go),

@@ -38,6 +38,16 @@ INLINE float3 grip_point(const IkContext *ik, const global Grip *grip) {
     return matrix_origin(bone) + rotate_by(matrix_rotation(bone), vload3(0, grip->point));
 }
 
+INLINE float3 grip_forward(const IkContext *ik, const global Grip *grip) {
+    return rotate_by(matrix_rotation(ik->worlds[grip->node]), vload3(0, grip->forward));
+}
+
+// The cosine between the holding forearm and the way that the weapon points: near 1 for a gun, and 0 for a sword.
+INLINE float along_forearm(const IkContext *ik, const global Limb *arm, const global Grip *grip) {
+    return dot(unit(bone_position(ik, arm->nodes[LIMB_END]) - bone_position(ik, arm->nodes[LIMB_LOWER])),
+               grip_forward(ik, grip));
+}
+
 // A clip for one hand leaves the grip out of the other's reach, or behind the hip. This is the way from there towards a
 // place before the chest, as far as is needed.
 INLINE float3 way_into_reach(const IkContext *ik, float3 point, float3 shoulder, float3 between, float length,
@@ -65,15 +75,32 @@ CPU_OUTLINE void bring_nearer(const GripContext *context, const global Grip *gri
     const IkContext *ik = &context->ik;
     const global Limb *arm = &context->set->limbs[LEG_COUNT + 1 - grip->arm];
     float3 start = grip_point(ik, grip);
-    float3 forearm = unit(bone_position(ik, arm->nodes[LIMB_END]) - bone_position(ik, arm->nodes[LIMB_LOWER]));
-    float3 forward = rotate_by(matrix_rotation(ik->worlds[grip->node]), vload3(0, grip->forward));
-    float turning = (1 - grip->aiming) * smoothstep(0.4f, 0.9f, fabs(dot(forearm, forward)));
+    float turning = (1 - grip->aiming) * smoothstep(0.4f, 0.9f, fabs(along_forearm(ik, arm, grip)));
     float3 pole = elbow_pole(ik, arm, depth, -0.3f);
     BoneDelta deltas[BONES_PER_LIMB];
     reach_arm(ik, arm, mix(bone_position(ik, arm->nodes[LIMB_END]), start, turning), way, pole, turning, deltas);
     move_arm(context, 1 - grip->arm, deltas);
     // The wrist bends for whatever is left.
     reach_arm(ik, arm, bone_position(ik, arm->nodes[LIMB_END]), start + way - grip_point(ik, grip), pole, 0, deltas);
+    move_arm(context, 1 - grip->arm, deltas);
+}
+
+// A clip for one hand lets a gun hang. The holding arm carries it at low ready instead: across the belly, with the
+// muzzle ahead and down.
+CPU_OUTLINE void carry_at_low_ready(const GripContext *context, const global Grip *grip, float3 between, float length,
+                                    float depth, float weight) {
+    const IkContext *ik = &context->ik;
+    const global Limb *arm = &context->set->limbs[LEG_COUNT + 1 - grip->arm];
+    Axes axes = ik->axes;
+    float3 wrist = bone_position(ik, arm->nodes[LIMB_END]), outwards = axes.left * arm->side;
+    float3 place = between + (axes.forward * (depth + 0.1f) + outwards * 0.22f - axes.up * 0.42f) * length;
+    BoneDelta deltas[BONES_PER_LIMB];
+    reach_arm(ik, arm, wrist, (place - wrist) * weight, elbow_pole(ik, arm, depth, -0.3f), 1, deltas);
+    move_arm(context, 1 - grip->arm, deltas);
+    float4 turn = rotation_between(grip_forward(ik, grip), axes.forward * 0.65f - outwards * 0.6f - axes.up * 0.45f);
+    deltas[LIMB_UPPER] = deltas[LIMB_LOWER] = (BoneDelta){ROTATION_IDENTITY, 0, 0};
+    deltas[LIMB_END] =
+        (BoneDelta){rotation_from_mrp(mrp_from_rotation(turn) * weight), bone_position(ik, arm->nodes[LIMB_END]), 0};
     move_arm(context, 1 - grip->arm, deltas);
 }
 
@@ -94,6 +121,12 @@ CPU_OUTLINE void hold_grip(GripContext *context, const global Grip *grip, float3
     ik->axes = (Axes){left, up, forward / max(magnitude(forward), 0.5f)};
     float depth = min(context->gripper->trunk_depth, DEEPEST_TRUNK);
     if (grip->is_shared) {
+        // A clip that has the hand near the grip already was made for such a weapon.
+        float carried = grip->weight * (1 - grip->aiming) * smoothstep(0.5f, 0.75f, along_forearm(ik, other, grip)) *
+                        smoothstep(0.25f, 0.5f, magnitude(grip_point(ik, grip) - palm) / length);
+        if (carried > 0) {
+            carry_at_low_ready(context, grip, shoulder - across / 2, length, depth, carried);
+        }
         float3 way = way_into_reach(ik, grip_point(ik, grip), shoulder, shoulder - across / 2, length, depth);
         bring_nearer(context, grip, way * grip->weight, depth);
     }

@@ -12,7 +12,7 @@ typedef struct Grip {
     float forward[3];   // the way that the thing points, likewise
     uint32_t arm;       // that reaches for the point: 0 or 1
     uint32_t is_shared; // the other arm holds the thing, and can bring it nearer
-    float aiming;       // from 0 to 1
+    float aiming;       // from 0 to 1: how far aiming or a blow decides the way that it points
     float weight;
 } Grip;
 

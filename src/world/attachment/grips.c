@@ -35,11 +35,6 @@ static bool needs_both_arms(const keel_world *world, const Holder *holder) {
     return state.ragdoll || state.getting_up || state.swimming;
 }
 
-static bool is_aiming(const keel_world *world, const Holder *holder) {
-    keel_character id = figure_character(holder->figure);
-    return id.id && character_input(characters_find(world->characters, id)).aiming;
-}
-
 // A bit for each blow of the playing action that this arm strikes, with itself or with what it holds.
 static uint32_t blows_of_arm(const keel_world *world, const Holder *holder, uint32_t arm) {
     keel_character id = figure_character(holder->figure);
@@ -62,6 +57,14 @@ static uint32_t blows_of_arm(const keel_world *world, const Holder *holder, uint
     return blows;
 }
 
+// Whether aiming, or a blow, decides the way that a weapon on this node points.
+static bool is_aiming(const keel_world *world, const Holder *holder, uint32_t node) {
+    keel_character id = figure_character(holder->figure);
+    const CharacterAsset *asset = holder_instance(world, holder)->asset;
+    return id.id && (character_input(characters_find(world->characters, id)).aiming ||
+                     blows_of_arm(world, holder, arm_of_node(asset->model, &asset->rig, node)));
+}
+
 static void follow(keel_world *world, Holder *holder, const WorldAttachment *attachment, float step) {
     HandGrip *grip = grip_on(attachment);
     // A blow with both hands is one with the weapon.
@@ -71,7 +74,7 @@ static void follow(keel_world *world, Holder *holder, const WorldAttachment *att
     // With no room, it waits for an earlier grip to end.
     if (!grip && is_wanted && holder->grip_count < MAX_GRIPS) {
         grip = &holder->grips[holder->grip_count++];
-        *grip = (HandGrip){.attachment = attachment->slot.id, .aiming = is_aiming(world, holder)};
+        *grip = (HandGrip){.attachment = attachment->slot.id, .aiming = is_aiming(world, holder, attachment->node)};
     }
     if (grip) {
         grip->node = attachment->node;
@@ -109,7 +112,7 @@ bool grips_update(keel_world *world, Holder *holder) {
         gripper.kept_lag = expf(-world->skeletons->dt / catching_up_seconds);
     }
     for (HandGrip *grip = holder->grips; grip < holder->grips + holder->grip_count; grip++) {
-        grip->next_aiming = glm_clamp_zo(grip->aiming + (is_aiming(world, holder) ? step : -step));
+        grip->next_aiming = glm_clamp_zo(grip->aiming + (is_aiming(world, holder, grip->node) ? step : -step));
         Grip *row = &gripper.grips[gripper.count++];
         *row = grip_of(asset->model, &asset->rig, grip->node, vec3_from_keel(grip->place.point),
                        vec3_from_keel(grip->place.forward));
