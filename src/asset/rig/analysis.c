@@ -82,12 +82,3 @@ bool rig_is_limb_root(const RigAnalysis *analysis, uint32_t node, uint32_t parts
     return (PART_BIT(analysis->bones[node].part) & parts) &&
            (parent < 0 || !(PART_BIT(analysis->bones[parent].part) & parts));
 }
-
-int32_t rig_find_label(const RigAnalysis *analysis, BodyPart label) {
-    for (uint32_t i = 0; i < analysis->model->node_count; i++) {
-        if (analysis->bones[i].label == label && analysis->bones[i].part == label) {
-            return (int32_t)i;
-        }
-    }
-    return -1;
-}

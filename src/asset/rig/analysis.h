@@ -60,8 +60,6 @@ void rig_number_subtrees(RigAnalysis *analysis);
 bool rig_in_subtree(const RigAnalysis *analysis, int32_t node, int32_t ancestor);
 // Whether a node is the first bone of a limb, for a set of PART_BITs.
 bool rig_is_limb_root(const RigAnalysis *analysis, uint32_t node, uint32_t parts);
-// The first node with this label, or -1.
-int32_t rig_find_label(const RigAnalysis *analysis, BodyPart label);
 
 // How well a clip's name suits a role; 0 or less if it does not.
 int rig_score_clip(const Model *model, const ModelClip *clip, RigRole role);
