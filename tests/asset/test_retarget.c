@@ -293,7 +293,7 @@ static void big_heads_and_long_arms_stay_above_the_floor(void **state) {
         def.arm = 0.85F;
         Mannequin mannequin = mannequin_build(&def);
         Model *model = mannequin.model;
-        int32_t head = mannequin.nodes[HUMAN_HEAD], hand = mannequin.nodes[HUMAN_HAND], clips[COUNT_OF(names)];
+        int32_t head = mannequin.nodes[HUMAN_HEAD], hand = mannequin.nodes[HUMAN_HAND], clips[COUNT_OF(names)] = {0};
         int32_t right_hand = mannequin.nodes[human_sided(HUMAN_HAND, HUMAN_RIGHT)];
         enlarge(&mannequin, head, 3);
         enlarge(&mannequin, hand, 3);

@@ -36,7 +36,7 @@ typedef struct BodyShape {
     float height;
     uint32_t blob_count;
     Blob blobs[MAX_BLOBS];
-    LinkHull hulls[HUMAN_BONE_COUNT]; // of the head and the limbs
+    LinkHull hulls[HUMAN_BONE_COUNT]; // of the head and the arms
 } BodyShape;
 
 typedef struct BodyNode {

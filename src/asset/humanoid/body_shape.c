@@ -28,14 +28,22 @@ static void bounds_add(Bounds *bounds, vec3s point) {
 }
 
 static void hull_add(LinkHull *hull, vec3s point) {
-    for (int i = 0; i < HULL_POINTS && isfinite(glms_vec3_norm2(point)); i++) {
-        int cell = i + (i >= HULL_POINTS / 2), layer = cell / 9, row = cell / 3 % 3; // of a 3x3x3 grid, but its middle
-        vec3s way = {{(float)(cell % 3 - 1), (float)(row - 1), (float)(layer - 1)}};
-        if (i == (int)hull->count || glms_vec3_dot(glms_vec3_sub(point, hull->points[i]), way) > 0) {
-            hull->points[i] = point;
-            hull->count = MAX(hull->count, (uint32_t)i + 1);
+    if (!isfinite(glms_vec3_norm2(point))) {
+        return;
+    }
+    vec3s *kept = hull->points;
+    for (int x = -1; x <= 1; x++) {
+        for (int y = -1; y <= 1; y++) {
+            for (int z = -1; z <= 1; z += x || y ? 1 : 2, kept++) {
+                float lead =
+                    (float)x * (point.x - kept->x) + (float)y * (point.y - kept->y) + (float)z * (point.z - kept->z);
+                if (lead > 0 || hull->count == 0) {
+                    *kept = point;
+                }
+            }
         }
     }
+    hull->count = HULL_POINTS;
 }
 
 static vec3s half_size(const Bounds *bounds) {
@@ -100,7 +108,8 @@ static bool survey_mesh(Survey *survey, const ModelMesh *mesh) {
         model_skin_vertex(body->stance.model, body->t_pose, &mesh->vertices[v], points[v].raw);
         is_of_torso[v] = is_torso(body, link);
         add_vertex(survey, link, points[v]);
-        if (link >= HUMAN_HEAD && link < HUMAN_BONE_COUNT) {
+        int left = link >= HUMAN_SHOULDER + HUMAN_SIDE_BONES ? link - HUMAN_SIDE_BONES : link;
+        if (link >= HUMAN_HEAD && link < HUMAN_BONE_COUNT && (left <= HUMAN_HAND || left >= HUMAN_THUMB)) {
             hull_add(&survey->hulls[link], points[v]);
         }
         if (link != NO_LINK) {
