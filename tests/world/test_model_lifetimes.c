@@ -231,6 +231,40 @@ static void idle_sizes_are_freed(void **state) {
     keel_world_destroy(other);
 }
 
+// Each stick is held with a light, dropped, taken up, dropped again and removed.
+static void pass_sticks(keel_world *world, keel_figure figure, int count) {
+    for (int i = 0; i < count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "stick %d", count + i);
+        keel_attachment_def def = KEEL_ATTACHMENT_DEFAULTS;
+        def.name = name;
+        def.bone = "palm_r";
+        def.model = KEEL_SOURCE_DIR "/tests/scenery/stick.gltf";
+        def.two_handed = 1;
+        keel_attachment stick = keel_attachment_add(world, figure, &def);
+        keel_light_def light = KEEL_LIGHT_DEFAULTS;
+        light.parent = (keel_parent){.figure = figure, .bone = name};
+        assert_ok(stick.id && keel_light_add(world, &light).id && keel_world_step(world));
+        def.model = NULL;
+        def.body = keel_attachment_drop(world, stick, NULL);
+        assert_ok(def.body.id && keel_attachment_remove(world, keel_attachment_add(world, figure, &def)) &&
+                  keel_body_remove(world, def.body));
+    }
+}
+
+// In 2D each fall has a hull of its own, and the caches of unused shapes take thousands to fill.
+static void taking_and_dropping_is_flat(void **state) {
+    (void)state;
+    keel_world *world = keel_world_create(&KEEL_WORLD_DEFAULTS);
+    assert_ok(world);
+    keel_figure figure = keel_character_figure(world, add_character(world, "hero", 0));
+    pass_sticks(world, figure, 100);
+    size_t before = heap_size();
+    pass_sticks(world, figure, 200);
+    assert_in_range(heap_size(), 0, before + 16000);
+    keel_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streaming_models_is_flat),
@@ -239,6 +273,7 @@ int main(void) {
         cmocka_unit_test(reuse_changes_no_result),
         cmocka_unit_test(streaming_ragdolls_is_flat),
         cmocka_unit_test(idle_sizes_are_freed),
+        cmocka_unit_test(taking_and_dropping_is_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
