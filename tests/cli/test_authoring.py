@@ -180,6 +180,18 @@ class Authoring(AuthoringTest):
         self.assertEqual(body("walk", whole_body=True), body("run", whole_body=True))
         self.assertEqual(len({body("run"), body("run", additive=True), body("run", model_space=True)}), 3)
 
+    def test_the_viewer_shows_an_attachment_in_the_palm_that_it_names(self):
+        def middle_of_stick(bone):
+            model = {"model": str(ROOT / "tests/scenery/stick.gltf"), "tint": "#ff00ff"}
+            file = self.character(attachments=[{"name": "stick", "bone": bone, "model": model, "scale": [3, 0.5, 3]}])
+            self.keel("view", file, "--clip", "wave", "--time", 0.7, "--screenshot", "view.png", env=NO_DISPLAY)
+            heights = [y for y, row in enumerate(picture.rows(self.folder / "view.png"))
+                       for x in range(0, len(row), 12) if min(row[x], row[x + 2]) > 2 * row[x + 1] + 40]
+            self.assertGreater(len(heights), 50)
+            return sum(heights) / len(heights) / picture.size(self.folder / "view.png")[1]
+        # The right hand waves.
+        self.assertLess(middle_of_stick("palm_r"), middle_of_stick("palm_l") - 0.15)
+
     def test_the_manual_s_example_is_good(self):
         example = (ROOT / "docs/authoring.md").read_text().split("```jsonc\n")[1].split("```")[0]
         (self.folder / "example.json").write_text(example)
