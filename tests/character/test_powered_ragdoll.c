@@ -231,8 +231,12 @@ static void an_arm_with_no_strength_hangs_whatever_the_clip_does(void **state) {
     steer(&twins, (keel_input){.action = "punch"});
     run_for(&twins.powered, 1);
     float highest = -1, plain_highest = -1;
+    vec3s elbow = {0}, step = {0};
     for (int tick = 0; tick < 45; tick++) {
         assert_between(worst_error(&twins, "head", 0.01F), 0, 1e-5);
+        vec3s next = glms_vec3_sub(named_bone_position(&twins.powered, "forearm_r"), elbow);
+        assert_between(tick < 2 ? 0 : glms_vec3_distance(next, step), 0, 0.03); // a twitch with the clip is 0.04
+        step = next, elbow = glms_vec3_add(elbow, next);
         highest = fmaxf(highest, named_bone_position(&twins.powered, "hand_r").y);
         plain_highest = fmaxf(plain_highest, named_bone_position(&twins.plain, "hand_r").y);
     }

@@ -1,8 +1,22 @@
 // Looks for pops in spring bones, turns and powered ragdolls, under random input at 1000 ticks a second.
 #include "tests/animation/stage.h"
+#include "tests/asset/sample_poses.h"
 #include "tests/character/bones.h"
 
 enum { PLAYERS = 3 };
+
+// The bones that are turned, powered and pushed, and the members of the character file that put others on springs.
+typedef struct Subject {
+    const char *model, *bones[5], *springs;
+} Subject;
+
+#define HUMAN_BONES                                                                                                    \
+    { "hips", "spine", "head", "upper_arm_r", "thigh_l" }
+// For a model with no hair.
+#define DANGLING_ARM                                                                                                   \
+    "\"springs\": [{\"bones\": \"upper_arm_l\", \"hertz\": 1.5, \"radius\": 0.04}],"                                   \
+    "\"spring_colliders\": [{\"bone\": \"hips\", \"to\": \"spine\", \"radius\": 0.14},"                                \
+    "{\"bone\": \"thigh_l\", \"to\": \"shin_l\", \"radius\": 0.08}]"
 
 static const uint32_t change_periods[PLAYERS] = {10, 40, 120};
 static uint64_t seed_count = 1;
@@ -33,9 +47,8 @@ static void turn_a_bone(keel_world *world, Player *player, const char *bone, uin
                        : keel_figure_release_bone(world, figure, bone, 0.2F));
 }
 
-static void change_something(keel_world *world, Player *player, uint32_t period) {
-    static const char *const bones[] = {"hips", "spine", "head", "upper_arm_r", "thigh_l"};
-    const char *bone = bones[random_next(&player->seed) % COUNT_OF(bones)];
+static void change_something(keel_world *world, const Subject *subject, Player *player, uint32_t period) {
+    const char *bone = subject->bones[random_next(&player->seed) % COUNT_OF(subject->bones)];
     uint32_t pick = random_next(&player->seed);
     keel_ragdoll_power power = {sizeof power, (float)(pick % 5) / 4, pick / 5 % 2 ? 0.4F : 0, 0.2F};
     keel_body limb = keel_character_limb(world, player->character, bone);
@@ -87,11 +100,11 @@ static void watch(keel_world *world, Player *player, int tick) {
     }
 }
 
-// The hero has no hair, so its left arm is on springs. The players pass through each other.
-static void play(void **state, uint64_t seed) {
-    const char *model = hero_with("\"springs\": [{\"bones\": \"upper_arm_l\", \"hertz\": 1.5, \"radius\": 0.04}],"
-                                  "\"spring_colliders\": [{\"bone\": \"hips\", \"to\": \"spine\", \"radius\": 0.14},"
-                                  "{\"bone\": \"thigh_l\", \"to\": \"shin_l\", \"radius\": 0.08}]");
+// The players pass through each other.
+static void play(void **state, const char *folder, const Subject *subject, uint64_t seed) {
+    char text[2048];
+    snprintf(text, sizeof text, "{\"model\": \"%s/%s\", %s}", folder, subject->model, subject->springs);
+    const char *model = scratch_file("subject.json", text);
     Fixture fixture = animated_fixture_open(state, 1000, NULL, false);
     assert_ok(keel_character_remove(fixture.world, fixture.hero));
     add_block(&fixture, -3, -2, 9);
@@ -109,7 +122,7 @@ static void play(void **state, uint64_t seed) {
     }
     for (int tick = 0; tick < tick_count; tick++) {
         for (uint32_t i = 0; i < PLAYERS; i++) {
-            change_something(fixture.world, &players[i], change_periods[i]);
+            change_something(fixture.world, subject, &players[i], change_periods[i]);
         }
         fixture_step(fixture.world, 1);
         for (uint32_t i = 0; i < PLAYERS; i++) {
@@ -123,15 +136,35 @@ static void play(void **state, uint64_t seed) {
 static void nothing_pops(void **state) {
     for (uint64_t seed = 1; seed <= seed_count; seed++) {
         print_message("seed %u\n", (unsigned)seed);
-        play(state, seed);
+        play(state, KEEL_SOURCE_DIR "/assets/characters", &(Subject){"hero.glb", HUMAN_BONES, DANGLING_ARM}, seed);
     }
 }
 
-// With an argument, it runs longer and on more seeds.
+static void nothing_pops_on_the_samples(void **state) {
+    static const Subject subjects[] = {
+        {"models/kaykit_knight/Knight.glb", HUMAN_BONES,
+         "\"springs\": [{\"bones\": \"Knight_Cape\", \"hertz\": 0.8, \"gravity\": 1}], \"spring_colliders\": "
+         "[{\"bone\": \"hips\", \"offset\": [-0.4, 0.05, 0], \"to_offset\": [0.4, 0.05, 0], \"radius\": 0.23}]"},
+        {"models/quaternius_robot/robot.glb", HUMAN_BONES, DANGLING_ARM},
+        {"models/quaternius_man/Male_Casual.fbx", HUMAN_BONES, DANGLING_ARM},
+        {"models/ozz_biped/arnaud.fbx", HUMAN_BONES, DANGLING_ARM},
+        {"models/fox/Fox.glb",
+         {"b_Hip_01", "b_Spine01_02", "b_Head_05", "b_RightUpperArm_06", "b_LeftLeg01_015"},
+         "\"springs\": [{\"bones\": \"b_Tail01_012\"}]"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(subjects); i++) {
+        print_message("%s, seed %u\n", subjects[i / 2].model, (unsigned)(1 + i % 2));
+        play(state, getenv("KEEL_SAMPLES"), &subjects[i / 2], 1 + i % 2);
+    }
+}
+
+// With an argument it runs longer: on the sample models for "samples", and else on more seeds.
 int main(int argc, char **argv) {
-    (void)argv;
     seed_count = argc > 1 ? 12 : seed_count;
     tick_count = argc > 1 ? 4000 : tick_count;
+    if (argc > 1 && strcmp(argv[1], "samples") == 0) {
+        const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops_on_the_samples)};
+        return samples_available() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {IN_BOTH(nothing_pops)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

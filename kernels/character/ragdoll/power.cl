@@ -13,10 +13,12 @@
 // A slack limb swings with this share of the hips' acceleration, up to MAX_SWAY m/s2. A jump would otherwise whip it.
 #define SWAY_SHARE 0.6f
 #define MAX_SWAY 25.0f
+#define HOLD_LAG 0.03f // seconds
 
 // One limb in one tick.
 typedef struct DrivenLimb {
     float4 error;                         // the rotation from its target to its body
+    float4 turn;                          // from that target to this tick's
     float3 centre, target;                // of its body, and where that belongs
     float3 arm;                           // from the target to its joint
     float3 slip;                          // its velocity in the last tick, less its target's
@@ -62,6 +64,7 @@ CPU_OUTLINE DrivenLimb measure_limb(const global BoneHull *hull, const global Ma
     float3 spin = rotation_as_vector(turn) / dt;
     bool is_cut = !(norm(spin) <= MAX_TARGET_SPIN);
     DrivenLimb limb = {rotation_mul(body.rotation, inverse_rotation(last.rotation)),
+                       turn,
                        body.position,
                        last.position,
                        inv_rotate_vec(turn, in_plane(matrix_origin(bones[hull->node])) - next.position),
@@ -164,22 +167,30 @@ INLINE Frame target_pose(const global BoneHull *hull, const global LimbTarget *t
 }
 
 // A bone makes up whatever its parent does not show. It would otherwise jerk against a blow that rocks the base.
-INLINE void record_errors(const global PowerCommand *command, const DrivenLimb *limbs, global PowerHistory *history) {
-    float4 turns[MAX_HULLS];
+// The errors are those that the coming tick will leave, as a weak joint follows only part of the animated turn.
+INLINE void record_errors(const global PowerCommand *command, const DrivenLimb *limbs, float dt,
+                          global PowerHistory *history) {
+    float4 turns[MAX_HULLS], followed[MAX_HULLS];
     vstore3(limbs->centre - limbs->target, 0, history->hips_error);
     for (uint k = 0; k < command->hull_count; k++) {
-        float4 inherited = k ? turns[command->motors[k].parent] : ROTATION_IDENTITY;
-        float3 error = mrp_from_rotation(rotation_mul(inverse_rotation(inherited), limbs[k].error));
+        uint p = command->motors[k].parent;
+        float4 inherited = k ? turns[p] : ROTATION_IDENTITY;
+        float hold = mix(command->motors[k].hold, clamp(history->targets[k].hold, 0.0f, 1.0f), exp(-dt / HOLD_LAG));
+        history->targets[k].hold = hold;
+        float3 animated = mrp_from_rotation(rotation_mul(limbs[k].turn, inverse_rotation(limbs[p].turn)));
+        followed[k] =
+            k ? rotation_mul(rotation_from_mrp(rotate_vec(limbs[p].error, animated) * hold), followed[p]) : limbs->turn;
+        float4 whole = rotation_mul(followed[k], rotation_mul(limbs[k].error, inverse_rotation(limbs[k].turn)));
+        float3 error = mrp_from_rotation(rotation_mul(inverse_rotation(inherited), whole));
         vstore3(error, 0, history->targets[k].error);
         turns[k] = rotation_mul(inherited, rotation_from_mrp(error * command->motors[k].shown));
     }
 }
 
-// Records the errors for the bones, and fits the joints to the new targets. Returns whether a limb is snagged.
+// Fits the joints to the new targets. Returns whether a limb is snagged.
 INLINE bool follow_targets(const global PowerCommand *command, const global BoneHull *hulls, const DrivenLimb *limbs,
-                           global PowerHistory *history, global Joint *joints) {
+                           const global PowerHistory *history, global Joint *joints) {
     float worst = norm(limbs->centre - limbs->target);
-    record_errors(command, limbs, history);
     for (uint k = 1; k < command->hull_count; k++) {
         uint p = command->motors[k].parent;
         const DrivenLimb *limb = limbs + k, *parent = limbs + p;
@@ -224,6 +235,7 @@ KERNEL start_targets(uint count, const global RagdollStart *start, const global 
         global PowerHistory *history = power_histories + command->slot;
         set_target(history->targets + k, at, 0, 0, at);
         vstore3(0, 0, history->targets[k].error);
+        history->targets[k].hold = 1;
         if (k == HIPS_HULL) {
             vstore3(0, 0, history->hips_error);
         }
@@ -287,6 +299,9 @@ KERNEL drive_limbs(const global Tick *tick, uint count, const global PowerComman
                         0, motion->angular_velocity);
             }
             motion->rest_time = 0;
+        }
+        if (is_upright) {
+            record_errors(command, limbs, tick->duration, history);
         }
         snags[i] = is_upright ? follow_targets(command, hulls, limbs, history, joints) : command->mode == POWER_UPRIGHT;
         if (command->mode == POWER_UPRIGHT || command->mode == POWER_LOST) {

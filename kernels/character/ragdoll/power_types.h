@@ -34,6 +34,7 @@ typedef struct LimbTarget {
     float velocity[3], spin[3];               // that took it there from the target before
     float body_position[3], body_rotation[4]; // where the limb really was then
     float error[3];                           // of the limb's rotation, beyond what its parent shows, as an MRP
+    float hold;                               // follows the motor's, so that a new strength does not jolt the bone
 } LimbTarget;
 
 typedef struct PowerHistory {
