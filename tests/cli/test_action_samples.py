@@ -50,6 +50,13 @@ class ActionSamples(AuthoringTest):
             found = self.inspect(self.character(model=str(model), actions=actions))["strikes"]
             self.assertEqual({clip: sorted(found[str(number)]) for number, clip in enumerate(limbs)}, limbs)
 
+    def test_a_flurry_uses_each_sword_s_boxes_for_all_of_its_blows(self):
+        events = {"hit_begin": [0.1, 0.3, 0.5, 0.7], "hit_end": [0.25, 0.45, 0.65, 0.85]}
+        file = self.character(model=str(KNIGHT), hidden=[name for name in SPARES if name != "1H_Sword_Offhand"],
+                              actions={"flurry": {"clip": "Dualwield_Melee_Attack_Slice", "events": events}})
+        self.assertEqual(sorted(self.inspect(file)["strikes"]["flurry"]),
+                         ["1H_Sword", "1H_Sword_Offhand", "hand.l", "hand.r"])
+
     def test_a_jab_from_a_guard_strikes_only_once_it_is_on_its_way(self):
         found = self.inspect(self.character(model=str(HERO), actions={"jab": {"strikes": True}}))["actions"]["jab"]
         self.assert_near([event["time"] for event in found["events"]], [0.09, 0.19], 0.035)  # as docs/hero.md has it

@@ -193,32 +193,31 @@ static float advance_of(const LimbPath *path, Stroke stroke) {
     return advance;
 }
 
-static bool add_swung_limbs(BlowFinder *finder, const float scores[], Stroke stroke, uint32_t blow,
-                            ActionRules *rules) {
+static LimbMask find_swung_limbs(const BlowFinder *finder, const float scores[], Stroke stroke) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < finder->limb_count; i++) {
         best = scores[i] > scores[best] ? i : best;
     }
-    bool ok = true;
-    for (uint32_t i = 0; ok && scores[best] > 0 && i < finder->limb_count; i++) {
+    LimbMask limbs = 0;
+    for (uint32_t i = 0; scores[best] > 0 && i < finder->limb_count; i++) {
         const RigLimb *limb = &finder->limbs[i];
         const LimbPath *path = &finder->paths[i], *leader = &finder->paths[best];
         bool shares_grip = limb->kind == LIMB_HAND && !limb->is_left && follows_closely(path, leader, stroke);
         bool swings_too = scores[i] >= SECOND_LIMB * scores[best] &&
                           advance_of(path, stroke) >= SECOND_ADVANCE * advance_of(leader, stroke);
         bool joins = limb->kind == finder->limbs[best].kind && (swings_too || shares_grip);
-        ok = !joins || blows_add_limb(finder, &finder->limbs[i], 1U << blow, rules);
+        limbs |= (LimbMask)joins << i;
     }
-    return ok;
+    return limbs;
 }
 
 bool blows_guess_limbs(BlowFinder *finder, const char *name, const RigClip *clip, bool may_use_legs,
                        ActionRules *rules) {
     trace_paths(finder, clip);
     const RigEvent *end = clip->events + clip->event_count;
-    bool ok = true;
-    uint32_t blow = 0;
-    for (const RigEvent *event = clip->events; ok && event < end; event++) {
+    uint32_t blow = 0, blows[MAX_SWUNG_LIMBS] = {0};
+    float first_ends[MAX_SWUNG_LIMBS] = {0};
+    for (const RigEvent *event = clip->events; event < end; event++) {
         if (strcmp(event->name, "hit_begin") != 0) {
             continue;
         }
@@ -233,8 +232,20 @@ bool blows_guess_limbs(BlowFinder *finder, const char *name, const RigClip *clip
                 scores[i] = score_stroke(finder, i, clip, stroke) * prior(finder, i, name, clip);
             }
         }
-        blows_pose(finder, clip->clip, until);
-        ok = add_swung_limbs(finder, scores, stroke, blow++, rules);
+        LimbMask limbs = find_swung_limbs(finder, scores, stroke);
+        for (uint32_t i = 0; i < finder->limb_count; i++) {
+            first_ends[i] = blows[i] ? first_ends[i] : until;
+            blows[i] |= (limbs >> i & 1) << blow;
+        }
+        blow++;
+    }
+    // Each limb is fitted once, since another pose would give its weapon a second set of boxes.
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < finder->limb_count; i++) {
+        if (blows[i]) {
+            blows_pose(finder, clip->clip, first_ends[i]);
+            ok = blows_add_limb(finder, &finder->limbs[i], blows[i], rules);
+        }
     }
     return ok;
 }
