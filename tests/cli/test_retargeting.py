@@ -131,6 +131,21 @@ class RetargetingTest(KeelTest):
                 self.assert_near([(b - a) / length for a, b in zip(at[start], at[end])], expected, 0.04, end)
             self.assertAlmostEqual(at["foot_r"][1], 0.09, delta=0.02)
 
+    def test_a_capture_may_have_spaces_in_its_names_but_its_frames_must_fit_its_header(self):
+        take, text = self.folder / "take.bvh", bvh(0)
+        take.write_text(text.replace("JOINT Left", "JOINT Bip01 Left ").replace("End Site", "End site"))
+        self.assertEqual(self.inspect("take.bvh")["humanoid"]["shin_l"], "Bip01_Left_Knee")
+        lines = text.splitlines()
+        for wrong, cause in [(text.replace("Frames: 31", "Frames: 0"), '"Frames:" is 0'),
+                             (text.replace(lines[-32], "Frame Time: 0"), '"Frame Time:" must be more than 0'),
+                             (text.replace(lines[-32], "Frame Time: -0.03"), '"Frame Time:" must be more than 0'),
+                             ("\n".join(lines[:-31] + [row + " 0 0 0" for row in lines[-31:]]),
+                              "57 values, but its joints have 54 channels")]:
+            take.write_text(wrong)
+            self.refused(["inspect", "take.bvh"], "take.bvh", cause)
+        take.write_text(text.replace("Frames: 31", "Frames: 20"))
+        self.assertIn('it has 31 frames, but "Frames:" is 20', self.keel("inspect", "take.bvh").stderr)
+
     def test_arms_may_be_named_as_legs_but_not_as_front_legs(self):
         for prefix, is_humanoid in [("", True), ("front_", False)]:
             def rename_arms(document, _):

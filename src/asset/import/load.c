@@ -10,7 +10,7 @@
 #include "platform/platform.h"
 
 // Raise this whenever the same file would give another result, so that caches are renewed.
-enum { IMPORTER_VERSION = 58 };
+enum { IMPORTER_VERSION = 71 };
 enum { FBX_VERSION_OFFSET = 23, OLDEST_FBX = 7100, GLB_JSON_OFFSET = 20 };
 
 static const uint64_t cache_limit = UINT64_C(1) << 30; // bytes

@@ -100,10 +100,17 @@ static const struct aiScene *read_collada(Conversion *conversion, char *contents
 }
 
 // Assimp refuses a byte-order mark.
-static const struct aiScene *read_bvh(Conversion *conversion, const char *contents, size_t size) {
+static const struct aiScene *read_bvh(Conversion *conversion, char *contents, size_t size) {
     size_t start = strcspn(contents, "H");
     conversion->model->is_capture = true;
-    return assimp_read(conversion, (Bytes){contents + start, size - start});
+    bvh_repair(contents + start);
+    const struct aiScene *scene = assimp_read(conversion, (Bytes){contents + start, size - start});
+    if (scene && scene->mNumAnimations > 0 &&
+        !bvh_check_motion(conversion->import, contents + start, scene->mAnimations[0]->mTicksPerSecond)) {
+        aiReleaseImport(scene);
+        return NULL;
+    }
+    return scene;
 }
 
 bool assimp_import(Import *import, ModelFormat format, char *contents, size_t size) {

@@ -116,6 +116,11 @@ const char *mtl_read_options(const char *text, MapOptions *options);
 const struct aiScene *obj_read(Conversion *conversion, Bytes file, unsigned steps,
                                const struct aiPropertyStore *settings);
 
+// In place: the spaces in a joint's name become underscores, and "End site" becomes "End Site".
+void bvh_repair(char *text);
+// For a capture that Assimp has read: fails if its frames do not fit its header, and warns of any that are left out.
+bool bvh_check_motion(Import *import, const char *text, double frames_per_second);
+
 // Copies a COLLADA document, with linear keys in place of its cubic and stepped ones.
 bool collada_resample_curves(Import *import, Bytes document, ByteWriter *out);
 // Makes one clip of a COLLADA document's animations, in place, unless it has a clip library. Returns whether it did.
