@@ -1,7 +1,6 @@
 // Looks for pops in spring bones, turns and powered ragdolls, under random input at 1000 ticks a second.
-#include "tests/animation/stage.h"
 #include "tests/asset/sample_poses.h"
-#include "tests/character/bones.h"
+#include "tests/character/bone_pops.h"
 
 enum { PLAYERS = 3 };
 
@@ -86,20 +85,6 @@ static void change_something(keel_world *world, const Subject *subject, Player *
               keel_character_set_ragdoll(world, player->character, player->is_limp));
 }
 
-static void watch(keel_world *world, Player *player, int tick) {
-    static Bones bones;
-    keel_figure figure = keel_character_figure(world, player->character);
-    read_bones(world, figure, &bones);
-    for (uint32_t bone = 0; bone < bones.count; bone++) {
-        PopWatch *seen = &player->watches[bone];
-        if (pop_watch_sees(seen, origin_of(&bones.matrices[bone]))) {
-            fail_msg("%s of character %u pops at tick %d, with steps of %g and %g m",
-                     keel_figure_joint_name(world, figure, bone), (uint32_t)player->character.id, tick, seen->steps[0],
-                     seen->steps[1]);
-        }
-    }
-}
-
 // The players pass through each other.
 static void play(void **state, const char *folder, const Subject *subject, uint64_t seed) {
     char text[2048];
@@ -126,7 +111,7 @@ static void play(void **state, const char *folder, const Subject *subject, uint6
         }
         fixture_step(fixture.world, 1);
         for (uint32_t i = 0; i < PLAYERS; i++) {
-            watch(fixture.world, &players[i], tick);
+            assert_no_bone_pops(fixture.world, players[i].character, players[i].watches, tick);
         }
     }
     free(players);

@@ -1,7 +1,6 @@
 // Looks for pops in every bone of animated characters, under random input at 1000 ticks a second.
-#include "tests/animation/stage.h"
 #include "tests/asset/sample_poses.h"
-#include "tests/character/bones.h"
+#include "tests/character/bone_pops.h"
 
 enum { PLAYERS = 6 };
 
@@ -75,17 +74,7 @@ static void randomise_facing(Player *player, uint32_t period) {
 }
 
 static void watch(keel_world *world, Player *player, int tick) {
-    static Bones bones;
-    keel_figure figure = keel_character_figure(world, player->character);
-    read_bones(world, figure, &bones);
-    for (uint32_t bone = 0; bone < bones.count; bone++) {
-        PopWatch *seen = &player->watches[bone];
-        if (pop_watch_sees(seen, origin_of(&bones.matrices[bone]))) {
-            fail_msg("%s of character %u pops at tick %d, with steps of %g and %g m",
-                     keel_figure_joint_name(world, figure, bone), (uint32_t)player->character.id, tick, seen->steps[0],
-                     seen->steps[1]);
-        }
-    }
+    assert_no_bone_pops(world, player->character, player->watches, tick);
     player->highest = fmaxf(player->highest, get_character_state(world, player->character).position.y);
 }
 
