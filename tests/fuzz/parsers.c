@@ -105,6 +105,7 @@ static const char *prepare_folder(void) {
         {"assets/characters", KEEL_SOURCE_DIR "/assets/characters"},
         {"assets/configs", KEEL_SOURCE_DIR "/assets/configs"},
         {"assets/images", KEEL_SOURCE_DIR "/assets/images"},
+        {"assets/scenery", KEEL_SOURCE_DIR "/tests/scenery"},
         {"assets/own/hero.glb", KEEL_SOURCE_DIR "/assets/characters/hero.glb"},
         {"assets/own/fox.png", KEEL_SOURCE_DIR "/assets/images/npc/fox/fox.png"},
         {"assets/own/figure.gltf", KEEL_SOURCE_DIR "/tests/fuzz/inputs/gltf/figure.gltf"},
