@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TICKS = 10 };
+enum { TICKS = 12 };
 
 extern const EmbeddedFile physics_kernels[], animation_kernels[], character_kernels[], particle_kernels[];
 
@@ -22,11 +22,16 @@ static keel_body add_box(keel_world *world, keel_body_def def, float x) {
     return keel_body_add(world, &def);
 }
 
+static keel_figure hero_figure(keel_world *world) {
+    return keel_character_figure(world, keel_character_find(world, "hero"));
+}
+
 static bool use_something_new(keel_world *world, uint64_t tick) {
     keel_body_def body = KEEL_BODY_DEFAULTS;
     keel_query_def ray = KEEL_QUERY_DEFAULTS;
     keel_joint_def joint = KEEL_JOINT_DEFAULTS;
     keel_character_def hero = KEEL_CHARACTER_DEFAULTS;
+    keel_attachment_def torch = KEEL_ATTACHMENT_DEFAULTS;
     switch (tick) {
     case 2:
         body.events = 1;
@@ -46,6 +51,11 @@ static bool use_something_new(keel_world *world, uint64_t tick) {
         hero.model = "hero", hero.name = "hero";
         return keel_character_add(world, &hero).id;
     case 8:
+        torch.name = "torch";
+        return keel_attachment_add(world, hero_figure(world), &torch).id;
+    case 9:
+        return keel_figure_turn_bone(world, hero_figure(world), "head", &KEEL_TURN_DEFAULTS);
+    case 10:
         return keel_character_set_ragdoll(world, keel_character_find(world, "hero"), true);
     default:
         return true;
