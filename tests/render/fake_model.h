@@ -31,16 +31,24 @@ static inline void fake_model_renew(FakeModel *fake) {
 }
 
 static inline void fake_model_init(FakeModel *fake) {
-    *fake = (FakeModel){
-        .model = {2, 2, 1, 2, MAP_COUNT, 0, fake->nodes, fake->bindings, fake->meshes, fake->materials, fake->images},
-        .indices = {0, 1, 2, 2, 1, 3},
-        .variant = {.model = &fake->model,
-                    .worlds = fake->worlds,
-                    .hidden = fake->hidden,
-                    .tints = fake->tints,
-                    .shader_material = -1,
-                    .low = {-5, -5, -5},
-                    .high = {5, 5, 5}}};
+    *fake = (FakeModel){.model = {.node_count = 2,
+                                  .binding_count = 2,
+                                  .mesh_count = 1,
+                                  .material_count = 2,
+                                  .image_count = MAP_COUNT,
+                                  .nodes = fake->nodes,
+                                  .bindings = fake->bindings,
+                                  .meshes = fake->meshes,
+                                  .materials = fake->materials,
+                                  .images = fake->images},
+                        .indices = {0, 1, 2, 2, 1, 3},
+                        .variant = {.model = &fake->model,
+                                    .worlds = fake->worlds,
+                                    .hidden = fake->hidden,
+                                    .tints = fake->tints,
+                                    .shader_material = -1,
+                                    .low = {-5, -5, -5},
+                                    .high = {5, 5, 5}}};
     for (uint32_t i = 0; i < 2; i++) {
         fake->nodes[i] = (ModelNode){.parent = -1, .rest = TRANSFORM_IDENTITY};
         fake->bindings[i] = (ModelBinding){i, AFFINE_IDENTITY};
